@@ -1,0 +1,1 @@
+"""Readers, writers, generated questions and preprocessing."""

@@ -1,0 +1,1 @@
+"""The model card, pushing and the demo."""

@@ -1,0 +1,1 @@
+"""Arguments, the Trainer, the run and its report."""
