@@ -1,0 +1,17 @@
+"""Askers: functions from a fact to a question with its answer. Importing a module enters its askers in the table."""
+
+from . import comparisons, events, game, listings, operations, quantities, results, unanswerable
+from .registry import Question, ask
+
+__all__ = [
+    "Question",
+    "ask",
+    "comparisons",
+    "events",
+    "game",
+    "listings",
+    "operations",
+    "quantities",
+    "results",
+    "unanswerable",
+]

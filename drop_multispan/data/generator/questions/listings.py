@@ -1,0 +1,77 @@
+"""Questions on lists and on single stated details."""
+
+from decimal import Decimal
+
+from ..dice import Dice
+from ..facts import Detail, Listing
+from ..printing import NUMBER_WORDS
+from .registry import Question, asks, number, span, spans
+
+
+@asks("multi_span", Listing, 5)
+def which_items(dice: Dice, listing: Listing) -> Question | None:
+    items = list(listing.items)
+    if len(items) > 7:
+        return None
+    if len(items) > 2 and dice.chance(0.15):
+        known = items.pop(dice.randrange(len(items)))
+        return spans(
+            dice.ask(
+                "[Besides|Other than|Apart from] {known}, [which|what] {noun} {predicate}?",
+                unseen="Leaving {known} aside, {predicate_asked}?",
+                predicate_asked=f"which {listing.noun} {listing.predicate}",
+                known=known,
+                noun=listing.noun,
+                predicate=listing.predicate,
+            ),
+            items,
+        )
+    text = dice.ask(
+        "[Which|What] [||{size}] {noun} {predicate}?",
+        unseen="Can you list which {noun} {predicate}?",
+        size=NUMBER_WORDS[len(items)],
+        noun=listing.noun,
+        predicate=listing.predicate,
+    )
+    return spans(text, items)
+
+
+def _count(dice: Dice, listing: Listing) -> Question:
+    return number(
+        dice.ask(
+            "How many [|||different] {noun} {predicate}?",
+            unseen="What number of {noun} {predicate}?",
+            noun=listing.noun,
+            predicate=listing.predicate,
+        ),
+        len(listing.items),
+    )
+
+
+@asks("count", Listing, 3)
+def how_many_items(dice: Dice, listing: Listing) -> Question | None:
+    return _count(dice, listing) if len(listing.items) <= 9 else None
+
+
+@asks("large_count", Listing)
+def how_many_of_a_long_list(dice: Dice, listing: Listing) -> Question | None:
+    return _count(dice, listing) if 10 <= len(listing.items) <= 20 else None
+
+
+def _detail(dice: Dice, detail: Detail) -> str:
+    return dice.ask(
+        "{asking} {predicate}?",
+        unseen="Going by the text, {asking} {predicate}?",
+        asking=detail.asking,
+        predicate=detail.predicate,
+    )
+
+
+@asks("passage_span", Detail, 0.7)
+def named_detail(dice: Dice, detail: Detail) -> Question | None:
+    return None if detail.asking == "how many" else span(_detail(dice, detail), detail.answer)
+
+
+@asks("number", Detail, 0.5)
+def counted_detail(dice: Dice, detail: Detail) -> Question | None:
+    return number(_detail(dice, detail), Decimal(detail.answer)) if detail.asking == "how many" else None

@@ -1,0 +1,62 @@
+"""The table from a kind of question to the askers that can pose it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from ..dice import Dice
+from ..facts import Passage
+from ..printing import plain
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    answer: tuple[str, ...]
+    type: str
+
+
+def number(text: str, value: Decimal | int) -> Question:
+    return Question(text, (plain(value),), "number")
+
+
+def span(text: str, answer: str) -> Question:
+    return Question(text, (answer,), "span")
+
+
+def spans(text: str, answers: Iterable[str]) -> Question | None:
+    """A multi-span question, if there are two to six different answers."""
+    distinct = tuple(dict.fromkeys(answers))
+    return Question(text, distinct, "spans") if 2 <= len(distinct) <= 6 else None
+
+
+Asker = Callable[[Dice, Any], Question | None]
+AskerT = TypeVar("AskerT", bound=Asker)
+_ASKERS: dict[str, list[tuple[type, Asker, float]]] = defaultdict(list)
+
+
+def asks(kind: str, about: type, weight: float = 1) -> Callable[[AskerT], AskerT]:
+    """Enters an asker for facts of the class `about`. It returns None where the answer would be tied or unknown."""
+
+    def enter(asker: AskerT) -> AskerT:
+        _ASKERS[kind].append((about, asker, weight))
+        return asker
+
+    return enter
+
+
+def ask(dice: Dice, kind: str, passage: Passage) -> Question | None:
+    """A question of this kind on the passage, or None if a few attempts find none."""
+    options = [
+        (asker, fact, weight)
+        for about, asker, weight in _ASKERS[kind]
+        for fact in (passage, *passage.facts)
+        if isinstance(fact, about)
+    ]
+    if options:
+        for asker, fact, _ in dice.choices(options, [option[2] for option in options], k=5):
+            if question := asker(dice, fact):
+                return question
+    return None
