@@ -18,7 +18,7 @@ class Role:
     chosen: str | None = None
 
     def matches(self, columns: Sequence[str]) -> list[str]:
-        if self.chosen in columns:
+        if self.chosen and self.chosen in columns:
             return [self.chosen]
         for group in [[self.chosen]] if self.chosen else map(str.split, self.names):
             wanted = set(map(simplify, group))

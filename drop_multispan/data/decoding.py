@@ -82,7 +82,7 @@ def decode(data: bytes, name: str, options: ReadOptions) -> str:
         text = data.decode("cp1252")
     # Old DOS tools end a file with Ctrl-Z.
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
-    if "\0" in text[:200]:
+    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:1000])) > max(len(text[:1000]) // 30, 2):
         raise InputError(f"{name}: this is not text, Excel (.xlsx) or Parquet.")
     if not text.strip():
         raise InputError(f"{name}: the file is empty.")

@@ -1,5 +1,6 @@
 """Gold answers, from every shape in which files give them."""
 
+import datetime
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from typing import Any, Literal
 
 from .cells import MONTHS, CellError, as_list, as_text, unpack
 from .options import ReadOptions
+from .respelling import date_in_passage, respell
 from .rows import lookup
 
 TYPES = ("number", "span", "spans", "date", "no_answer")
@@ -36,11 +38,14 @@ def read_label(value: Any, context: str, options: ReadOptions, delimiter: str = 
         value = unpack(value)
     if isinstance(value, Mapping):
         return _from_fields(value)
-    if not isinstance(value, list):
-        text = as_text(value)
-        parts = text.split(options.answer_separator) if options.answer_separator else [text]
-        texts = [_plain_number(part, context, options, delimiter) for part in _texts(parts)]
+    if isinstance(value, str):
+        parts = _texts(value.split(options.answer_separator) if options.answer_separator else value)
+        texts = [respell(part, context, options.decimal_mark, delimiter) for part in parts]
         return Label([texts], shape="list") if texts else Label()
+    if isinstance(value, datetime.date) and (spelling := date_in_passage(value, context)):
+        return Label([[spelling]])
+    if not isinstance(value, list):
+        return Label([_texts(value)]) if _texts(value) else Label()
     if not value:
         return Label([[]])
     if any(isinstance(item, list) for item in value):
@@ -57,25 +62,6 @@ def read_label(value: Any, context: str, options: ReadOptions, delimiter: str = 
 
 def _texts(value: Any) -> list[str]:
     return [text for item in as_list(value) if (text := as_text(item).strip())]
-
-
-def _plain_number(text: str, context: str, options: ReadOptions, delimiter: str) -> str:
-    """Undo what a spreadsheet did to a number, unless the passage spells it that way."""
-    if not re.fullmatch(r"-?\d[\d.,]*", text) or re.search(rf"(?<![\d.,]){re.escape(text)}(?![.,]?\d)", context):
-        return text
-    if options.decimal_mark == "comma" and re.fullmatch(r"-?(\d+|\d{1,3}(\.\d{3})+)(,\d+)?", text):
-        text = text.replace(".", "").replace(",", ".")
-    elif options.decimal_mark == "auto":
-        # Semicolons are what a spreadsheet writes where the decimal mark is a comma.
-        if delimiter == ";" and re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text):
-            raise CellError(
-                f"{text!r} may have a decimal mark or a thousands mark. Give --decimal_mark point or comma."
-            )
-        if re.fullmatch(r"-?(\d+,(\d\d?|\d{4,})|0,\d+|\d{1,3}(\.\d{3})+,\d+)", text):
-            if delimiter != ";":
-                raise CellError(f'{text!r} may be a decimal or a list. Give --decimal_mark comma, or write ["1", "2"].')
-            text = text.replace(".", "").replace(",", ".")
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", text)
 
 
 def _from_fields(value: Mapping[str, Any]) -> Label:

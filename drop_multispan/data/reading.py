@@ -15,6 +15,7 @@ from .cells import CellError, as_text, is_true
 from .example import FEATURES, Example
 from .labels import TYPES, Label, infer_type, read_label, read_starts, read_tags, read_validated, verify_starts
 from .options import ReadOptions
+from .respelling import looks_damaged
 from .rows import Row, Table, make_unique
 from .several_answers import settle
 from .sources import Source, read_table
@@ -56,11 +57,11 @@ def read_hub_dataset(
     return _examples(_table(dataset, options, f"{name} ({split})"), options, labelled, split)
 
 
-def read_questions(source: Source, options: ReadOptions | None = None) -> list[Question]:
-    """The rows to answer. A bad row does not raise: it is returned with its message."""
+def read_questions(source: Source, options: ReadOptions | None = None, context: str | None = None) -> list[Question]:
+    """The rows to answer, all on `context` if that is given. A bad row is returned with its message."""
     options = options or ReadOptions()
     table = _table(source, options)
-    reader = _RowReader(table, options, labelled=False)
+    reader = _RowReader(table, options, labelled=False, passage=context)
     # A nested layout's gold answers are structure, not columns that the user would look for in a sheet.
     answers = columns.answer_role(options).matches(table.columns) + columns.VALIDATED.matches(table.columns)
     left_out = answers if table.nested else []
@@ -107,6 +108,14 @@ def read_ids(table: Table, options: ReadOptions) -> list[str]:
     return make_unique(ids)
 
 
+def read_text(text: str, meaning: str, options: ReadOptions, source: str) -> str:
+    """A "question" or "passage" given outside any table, under the same checks as a cell."""
+    try:
+        return _text(text, meaning, options)
+    except CellError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
 def _table(source: Source, options: ReadOptions, name: str = "") -> Table:
     roles = [columns.question_role(options), columns.context_role(options), columns.answer_role(options)]
     return read_table(source, roles, options, name)
@@ -122,11 +131,15 @@ def _read_cell(table: Table, row: Row, column: str | None, read: Callable[..., T
 class _RowReader:
     """Reads the rows of one table, whose columns it finds once."""
 
-    def __init__(self, table: Table, options: ReadOptions, labelled: bool) -> None:
-        self.table, self.options = table, options
+    def __init__(self, table: Table, options: ReadOptions, labelled: bool, passage: str | None = None) -> None:
+        self.table, self.options, self.passage = table, options, passage
         where = table.columns, table.name
         self.question = columns.question_role(options).require(*where)
-        self.context = columns.context_role(options).require(*where)
+        self.context = "" if passage else columns.context_role(options).require(*where)
+        if passage and (own := columns.context_role(options).matches(table.columns)):
+            raise InputError(
+                f"{table.name} has its own passages, in {own[0]!r}; leave out --context and --context_file."
+            )
         self.passages: dict[str, str] = {}
         if labelled:
             self.answer = columns.answer_role(options).require(*where)
@@ -136,8 +149,8 @@ class _RowReader:
     def texts(self, row: Row) -> tuple[str, str]:
         if row.error:
             raise self.table.error(row, None, row.error)
-        question = _read_cell(self.table, row, self.question, _text, "question", self.options.max_question_chars)
-        context = _read_cell(self.table, row, self.context, _text, "passage", self.options.max_passage_chars)
+        question = _read_cell(self.table, row, self.question, _text, "question", self.options)
+        context = self.passage or _read_cell(self.table, row, self.context, _text, "passage", self.options)
         return question.strip(), self.passages.setdefault(context, context)
 
     def label(self, row: Row, context: str) -> Label:
@@ -146,7 +159,7 @@ class _RowReader:
             return Label([[]])
         if cells.keys() >= FEATURES.keys() and cells["answers"] == []:
             return Label()  # a saved `Example`, in which an empty list is no label
-        if isinstance(cells[self.context], list) and self.answer.lower().startswith("label"):
+        if isinstance(cells.get(self.context), list) and self.answer.lower().startswith("label"):
             return _read_cell(table, row, self.answer, read_tags, cells[self.context])
         label = _read_cell(table, row, self.answer, read_label, context, self.options, table.delimiter)
         if label.answers == [[]] and self.impossible and cells.get(self.impossible) is False:
@@ -161,7 +174,8 @@ class _RowReader:
         return label
 
 
-def _text(value: Any, meaning: str, limit: int) -> str:
+def _text(value: Any, meaning: str, options: ReadOptions) -> str:
+    limit = options.max_question_chars if meaning == "question" else options.max_passage_chars
     text = " ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
     if len(text) > limit:
         raise CellError(f"the {meaning} has {len(text):,} characters, over --max_{meaning}_chars ({limit:,}).")
@@ -192,6 +206,8 @@ def _examples(table: Table, options: ReadOptions, labelled: bool, split: str) ->
             notes.add(row, "have offsets that miss the answer's text, which are ignored")
         if len(first) == 1 and (mark := _separator(first[0], context)):
             notes.add(row, f"seem to list several answers in one cell; if so, give --answer_separator {mark!r}")
+        if any(looks_damaged(text, context) for text in first):
+            notes.add(row, "have an answer that a spreadsheet seems to have rewritten, which is read as it stands")
         answers = [list(answer) for answer in dict.fromkeys(map(tuple, label.answers))]
         examples.append(Example(id_, question, context, answers, label.type or infer_type(first), starts))
     notes.log()

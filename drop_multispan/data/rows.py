@@ -19,12 +19,13 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """`nested` says that the rows were unfolded from a layout that groups questions under passages."""
+    """`nested` rows come from a layout that groups questions under passages; `sheet_like` cells cannot hold lists."""
 
     name: str
     rows: list[Row]
     delimiter: str = ""
     nested: bool = False
+    sheet_like: bool = False
 
     @property
     def columns(self) -> list[str]:

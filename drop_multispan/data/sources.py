@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -20,7 +20,7 @@ from .options import ReadOptions
 from .rows import Table, make_unique
 from .tables import read_delimited, read_excel
 
-Source = str | os.PathLike[str] | Dataset | pd.DataFrame | Iterable[Mapping[str, Any]]
+Source: TypeAlias = str | os.PathLike[str] | Dataset | pd.DataFrame | Iterable[Mapping[str, Any]]
 
 
 def read_table(
@@ -62,9 +62,7 @@ def _read_file(path: Path, roles: Sequence[Role], options: ReadOptions, keyed: s
     # A title above a table may start with a bracket too, as in "[Draft] Questions".
     if re.match(r'\s*(\{|\[\s*([\[\]{"]|$))', text) or (".json" in path.suffixes and re.match(r"\s*\[", text)):
         return read_json(text, name, roles, options, keyed)
-    if path.suffix.lower() in (".json", ".jsonl") and not any(
-        r.matches(re.split(r"[,;\t\n]", text[:999])) for r in roles
-    ):
+    if path.suffix.lower() in (".json", ".jsonl") and ("{" in text[:1000] or not re.search("[,;\t|]", text[:1000])):
         raise InputError(f"{name}, line 1: expected a JSON object or array, found {text.strip()[:30]!r}.")
     return read_delimited(text, name, roles)
 

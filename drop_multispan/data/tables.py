@@ -41,7 +41,8 @@ def read_delimited(text: str, name: str, roles: Sequence[Role]) -> Table:
                     'Inside a quoted cell, write a quotation mark as "".'
                 ) from None
             grid = plain
-    return Table(name, _rows([[unprotect(cell) for cell in record] for record in grid], roles, True), delimiter)
+    grid = [[unprotect(cell) for cell in record] for record in grid]
+    return Table(name, _rows(grid, roles, delimited=True), delimiter, sheet_like=True)
 
 
 @contextmanager
@@ -64,7 +65,7 @@ def _first_records(text: str, delimiter: str) -> Grid:
 
 def _find_header(grid: Grid, roles: Sequence[Role]) -> tuple[tuple[int, int], int]:
     """The best row's merit (roles named; failing any, the first row's width) and its index."""
-    candidates = []
+    candidates: list[tuple[tuple[int, int], int]] = []
     for index, record in enumerate(grid[:_HEADER_SEARCH_ROWS]):
         if names := [str(cell) for cell in record if not _is_empty(cell)]:
             named = sum(bool(role.matches([name for name in names if len(name) < 200])) for role in roles)
@@ -112,7 +113,7 @@ def read_excel(data: bytes, name: str, roles: Sequence[Role], options: ReadOptio
         raise InputError(f"{name}: the sheets {', '.join(map(repr, best))} could each be meant. Name one with --sheet.")
     if not best:
         raise InputError(f"{name}: the workbook has no visible sheet. Name one with --sheet.")
-    return Table(f"{name}, sheet {best[0]!r}", _rows(grids[best[0]], roles, False))
+    return Table(f"{name}, sheet {best[0]!r}", _rows(grids[best[0]], roles, delimited=False), sheet_like=True)
 
 
 def _sheets(data: bytes, name: str, options: ReadOptions) -> dict[str, Grid]:
