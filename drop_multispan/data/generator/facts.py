@@ -153,6 +153,15 @@ class Detail:
 
 
 @dataclass(frozen=True)
+class Details:
+    """A `Detail` with several answers."""
+
+    asking: str
+    predicate: str
+    answers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Passage:
     text: str
     facts: tuple[object, ...]

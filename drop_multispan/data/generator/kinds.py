@@ -22,6 +22,9 @@ _FURTHER_KINDS = (
 )  # fmt: skip
 WEIGHTS = _PAPER_WEIGHTS | dict.fromkeys(_FURTHER_KINDS, 3)
 
+REAL_WEIGHTS = _PAPER_WEIGHTS | {"days_between": 1, "months_between": 1}
+
+REAL_KINDS = tuple(REAL_WEIGHTS)
 PAPER_KINDS = tuple(_PAPER_WEIGHTS)
 KINDS = tuple(WEIGHTS)
 

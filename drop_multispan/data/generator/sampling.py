@@ -15,7 +15,7 @@ _LOOKAHEAD = 10
 def deal(
     dice: Dice, count: int, weights: Mapping[str, int], draw: Callable[[str], Passage | None]
 ) -> Iterator[tuple[str, Passage, Question]]:
-    """`count` different questions. `draw` offers a passage for a kind; a kind that yields no more gives way to the rest."""
+    """`count` different questions. `draw` offers a passage for a kind; a kind that runs dry gives way to the rest."""
     if count < 0:
         raise InputError(f"count must not be negative; got {count}")
     remaining = dict(weights)

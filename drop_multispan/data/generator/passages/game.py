@@ -153,9 +153,9 @@ class _Recap(Draft):
 
     def _reaction(self, team: _Team, other: _Team, before: int) -> str:
         if not before and not other.points:
-            return "[struck first|scored first|drew first blood|took the early lead|opened the scoring|got on the board first]"
+            return "[struck first|scored first|drew first blood|took the early lead|opened the scoring]"
         if before > other.points:
-            return "[increased their lead|extended their lead|added to their lead|pulled away|continued to dominate|scored again]"
+            return "[increased their lead|extended their lead|pulled away|kept it up|scored again]"
         if team.points > other.points:
             return "[took the lead|would take the lead|went ahead|responded|answered|rallied|moved in front]"
         if team.points == other.points:

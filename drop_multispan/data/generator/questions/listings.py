@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from ..dice import Dice
-from ..facts import Detail, Listing
+from ..facts import Detail, Details, Listing
 from ..printing import NUMBER_WORDS
 from .registry import Question, asks, number, span, spans
 
@@ -58,7 +58,7 @@ def how_many_of_a_long_list(dice: Dice, listing: Listing) -> Question | None:
     return _count(dice, listing) if 10 <= len(listing.items) <= 20 else None
 
 
-def _detail(dice: Dice, detail: Detail) -> str:
+def _detail(dice: Dice, detail: Detail | Details) -> str:
     return dice.ask(
         "{asking} {predicate}?",
         unseen="Going by the text, {asking} {predicate}?",
@@ -70,6 +70,11 @@ def _detail(dice: Dice, detail: Detail) -> str:
 @asks("passage_span", Detail, 0.7)
 def named_detail(dice: Dice, detail: Detail) -> Question | None:
     return None if detail.asking == "how many" else span(_detail(dice, detail), detail.answer)
+
+
+@asks("multi_span", Details, 4)
+def named_details(dice: Dice, details: Details) -> Question | None:
+    return spans(_detail(dice, details), details.answers)
 
 
 @asks("number", Detail, 0.5)

@@ -47,6 +47,11 @@ def asks(kind: str, about: type, weight: float = 1) -> Callable[[AskerT], AskerT
     return enter
 
 
+def can_ask(kind: str, passage: Passage) -> bool:
+    """Whether the passage has any fact that this kind of question is about."""
+    return any(isinstance(fact, about) for about, _, _ in _ASKERS[kind] for fact in passage.facts)
+
+
 def ask(dice: Dice, kind: str, passage: Passage) -> Question | None:
     """A question of this kind on the passage, or None if a few attempts find none."""
     options = [

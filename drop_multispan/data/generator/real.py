@@ -1,0 +1,46 @@
+"""Questions over excerpts of real passages, made by rules from their own numbers, dates and names."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from ...model.errors import InputError
+from ..example import Example
+from .dice import Dice
+from .facts import Passage
+from .kinds import REAL_WEIGHTS, weights_of
+from .questions import can_ask
+from .reading import read_passage
+from .reading.excerpts import excerpts
+from .sampling import deal, to_example
+
+# How often an excerpt is offered for one kind of question; more would mostly reword the same questions.
+_ROUNDS = 3
+
+
+def _offers(dice: Dice, kind: str, sources: list[list[Passage]]) -> Iterator[Passage]:
+    """The excerpts that suit a kind, one from every passage before a second from any."""
+    suited = [found for source in sources if (found := [excerpt for excerpt in source if can_ask(kind, excerpt)])]
+    for _ in range(_ROUNDS):
+        dice.shuffle(suited)
+        for turn in zip_longest(*(dice.sample(source, len(source)) for source in suited)):
+            yield from filter(None, turn)
+
+
+def generate_from(
+    passages: Sequence[str], count: int, seed: int = 0, *, kinds: Sequence[str] | None = None
+) -> list[Example]:
+    """`count` questions over short excerpts of English `passages`, or fewer if the rules find too little to ask.
+
+    `kinds` are among `REAL_KINDS`, all by default; in ids they are prefixed with "real_".
+    """
+    if isinstance(passages, str):
+        raise InputError("passages must be a list of strings, not one string")
+    weights = REAL_WEIGHTS if kinds is None else weights_of(kinds, REAL_WEIGHTS)
+    dice = Dice(f"real-{seed}")
+    sources = [[read_passage(excerpt) for excerpt in excerpts(dice, text)] for text in dict.fromkeys(passages)]
+    offers = {kind: _offers(dice, kind, sources) for kind in weights}
+    dealt = deal(dice, count, weights, lambda kind: next(offers[kind], None))
+    return [
+        to_example(f"generated-real_{kind}-{seed}-{index}", passage, question)
+        for index, (kind, passage, question) in enumerate(dealt)
+    ]
