@@ -1,1 +1,66 @@
-"""Question answering where the answer is a span, several spans, a count or a calculation."""
+"""Question answering where the answer is a span, several spans, a count or a calculation.
+
+Importing the package registers its model with transformers' Auto classes.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, AutoProcessor
+
+from .metric import METRIC_PATH
+from .model.configuration_drop import DropConfig
+from .model.errors import InputError
+from .model.modeling_drop import DropModel
+from .model.processing_drop import DropProcessor
+
+if TYPE_CHECKING:
+    from .data.example import Example
+    from .data.generator import generate
+    from .data.preprocessing import preprocess
+    from .data.reading import ReadOptions, read_examples
+    from .training.arguments import DropTrainingArguments, parse_arguments
+    from .training.run import Run
+    from .training.trainer import DropTrainer
+
+__all__ = [
+    "METRIC_PATH",
+    "DropConfig",
+    "DropModel",
+    "DropProcessor",
+    "DropTrainer",
+    "DropTrainingArguments",
+    "Example",
+    "InputError",
+    "ReadOptions",
+    "Run",
+    "generate",
+    "parse_arguments",
+    "preprocess",
+    "read_examples",
+]
+
+# Answering needs none of these, and they take seconds to import.
+_ON_FIRST_USE = {
+    "Example": "data.example",
+    "generate": "data.generator",
+    "preprocess": "data.preprocessing",
+    "ReadOptions": "data.reading",
+    "read_examples": "data.reading",
+    "DropTrainingArguments": "training.arguments",
+    "parse_arguments": "training.arguments",
+    "Run": "training.run",
+    "DropTrainer": "training.trainer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_ON_FIRST_USE[name]}", __name__), name)
+
+
+AutoConfig.register(DropConfig.model_type, DropConfig, exist_ok=True)
+AutoModel.register(DropConfig, DropModel, exist_ok=True)
+AutoModelForQuestionAnswering.register(DropConfig, DropModel, exist_ok=True)
+AutoProcessor.register(DropConfig, DropProcessor, exist_ok=True)

@@ -1,0 +1,105 @@
+"""Answering many questions: batches of similar length under a token budget, with results in the caller's order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import torch
+from tqdm.auto import tqdm
+
+from .encoder import token_budget
+from .head import Candidate
+from .pair import Pair
+from .precision import autocast
+from .processing_drop import DropProcessor
+from .selection import select
+
+# Questions are tokenized and sorted this many at a time, which keeps memory flat in their number.
+CHUNK_QUESTIONS = 1024
+CHUNK_CHARACTERS = 4_000_000
+
+
+class Answered(NamedTuple):
+    """`loss` is None without a gold answer, or where no head can derive it."""
+
+    predictions: list[dict[str, Any]]
+    loss: float | None
+
+
+def answer(
+    model: Any,
+    processor: DropProcessor,
+    questions: Sequence[str],
+    contexts: Sequence[str],
+    *,
+    heads: Sequence[str],
+    top_k: int = 1,
+    batch_size: int | None = None,
+    golds: Sequence[Sequence[str] | None] | None = None,
+    progress: bool = False,
+) -> list[Answered]:
+    results: dict[int, Answered] = {}
+    training = model.training
+    model.eval()
+    try:
+        with tqdm(total=len(questions), desc="Answering", unit="question", disable=not progress, leave=False) as bar:
+            for chunk in _chunks(contexts):
+                texts = [questions[index] for index in chunk], [contexts[index] for index in chunk]
+                pairs = dict(zip(chunk, processor.pairs(*texts), strict=True))
+                sizes = {index: processor.encoded_size(pair) for index, pair in pairs.items()}
+                for batch in _batches(sizes, token_budget(model.device), batch_size):
+                    rows = [
+                        processor.labelled_row(pairs[index], golds[index]) if golds else processor.row(pairs[index])
+                        for index in batch
+                    ]
+                    answered = _answer_batch(model, processor, [pairs[index] for index in batch], rows, heads, top_k)
+                    results.update(zip(batch, answered, strict=True))
+                    bar.update(len(batch))
+    finally:
+        model.train(training)
+    return [results[index] for index in range(len(questions))]
+
+
+def _chunks(contexts: Sequence[str]) -> Iterator[range]:
+    start = characters = 0
+    for index, context in enumerate(contexts):
+        characters += len(context) if index == start or context != contexts[index - 1] else 0
+        if index + 1 in (len(contexts), start + CHUNK_QUESTIONS) or characters > CHUNK_CHARACTERS:
+            yield range(start, index + 1)
+            start, characters = index + 1, 0
+
+
+def _batches(sizes: Mapping[int, tuple[int, int]], budget: int, limit: int | None) -> Iterator[list[int]]:
+    batch: list[int] = []
+    windows = 0
+    for index in sorted(sizes, key=lambda index: -sizes[index][1]):
+        if batch and (len(batch) == limit or (windows + sizes[index][0]) * sizes[batch[0]][1] > budget):
+            yield batch
+            batch, windows = [], 0
+        batch.append(index)
+        windows += sizes[index][0]
+    yield batch
+
+
+def _answer_batch(
+    model: Any, processor: DropProcessor, pairs: list[Pair], rows: list[dict], heads: Sequence[str], top_k: int
+) -> Iterator[Answered]:
+    config = processor.config
+    with torch.no_grad(), autocast(model.device, config):
+        # Through the class, because Trainer wraps the instance's `forward` in the precision of training.
+        output = type(model).forward(model, **_to(processor.collate(rows), model.device))
+    arrays = {head: {name: t.cpu().numpy() for name, t in output.head_outputs[head].items()} for head in heads}
+    likelihoods = None if output.loss is None else output.log_likelihood.tolist()
+
+    def decode(row: int, head: str) -> Iterator[Candidate | None]:
+        yield from model.heads[head].decode({name: array[row] for name, array in arrays[head].items()}, pairs[row])
+
+    for row, log_probs in enumerate(output.logits.tolist()):
+        by_head = dict(zip(config.heads, log_probs, strict=True))
+        derivable = likelihoods is not None and any(rows[row]["labels"]["derivable"])
+        loss = -likelihoods[row] if likelihoods and derivable else None
+        yield Answered(select(partial(decode, row), by_head, heads, config.answer_selection, top_k), loss)
+
+
+def _to(batch: Any, device: torch.device) -> Any:
+    return {name: _to(value, device) for name, value in batch.items()} if isinstance(batch, dict) else batch.to(device)

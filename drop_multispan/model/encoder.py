@@ -1,0 +1,71 @@
+"""Running any encoder over windows, to give one vector for each token of the whole question and passage."""
+
+import copy
+import inspect
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import MODEL_MAPPING, AutoModel
+
+from .configuration_drop import DropConfig
+from .layers import pick
+
+TOKENS_AT_ONCE = {"cpu": 4096}
+TOKENS_AT_ONCE_ELSEWHERE = 32768
+
+_ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
+_HIDDEN_DROPOUT = ("hidden_dropout_prob", "dropout", "embedding_dropout", "mlp_dropout")
+
+
+def token_budget(device: torch.device) -> int:
+    """How many tokens to encode at a time in answering."""
+    return TOKENS_AT_ONCE.get(device.type, TOKENS_AT_ONCE_ELSEWHERE)
+
+
+def without_pooler(encoder_config: Any) -> dict[str, bool]:
+    """A pooler would get no gradient, which breaks distributed training; only some encoders have one."""
+    classes = MODEL_MAPPING.get(type(encoder_config), None)
+    takes = isinstance(classes, type) and "add_pooling_layer" in inspect.signature(classes).parameters
+    return {"add_pooling_layer": False} if takes else {}
+
+
+def build_encoder(config: DropConfig) -> nn.Module:
+    own = copy.deepcopy(config.encoder_config)
+    for names, value in ((_ATTENTION_DROPOUT, config.attention_dropout), (_HIDDEN_DROPOUT, config.hidden_dropout)):
+        for name in names:
+            if value is not None and hasattr(own, name):
+                setattr(own, name, float(value))
+    own.dtype = None  # follow the model around it, whatever the pretrained checkpoint was stored in
+    return AutoModel.from_config(own, **without_pooler(own))
+
+
+def encode(encoder: nn.Module, windows: dict[str, Tensor], places: Tensor, question_mask: Tensor) -> Tensor:
+    """[B, T, H] from `windows` of [B, W, L]. `places` [B, T] holds window × L + position for each token."""
+    batch, count, length = windows["attention_mask"].shape
+    flat = {name: values.flatten(0, 1) for name, values in windows.items()}
+    if count == 1:
+        return pick(_run(encoder, flat), places)
+
+    real = windows["attention_mask"][:, :, 0] > 0  # [B, W]; real windows come first
+    kept = real.flatten().nonzero()[:, 0]
+    hidden = _run(encoder, {name: values[kept] for name, values in flat.items()})  # [N, L, H]
+    counts = real.sum(1, keepdim=True)
+    first = (counts.cumsum(0) - counts) * length
+    tokens = hidden.flatten(0, 1).index_select(0, (first + places).flatten()).unflatten(0, places.shape)
+
+    # Every window holds the question, at the same positions.
+    width, owner = question_mask.shape[1], kept // count
+    repeats = pick(hidden, places[owner, :width] % length).float()
+    mean = repeats.new_zeros(batch, *repeats.shape[1:]).index_add(0, owner, repeats) / counts[..., None]
+    question = torch.where(question_mask[..., None], mean.to(tokens.dtype), tokens[:, :width])
+    return torch.cat([question, tokens[:, width:]], 1)
+
+
+def _run(encoder: nn.Module, inputs: dict[str, Tensor]) -> Tensor:
+    count, length = inputs["attention_mask"].shape
+    step = max(token_budget(inputs["attention_mask"].device) // length, 1)
+    if torch.is_grad_enabled() or count <= step:
+        return encoder(**inputs)[0]
+    parts = ({name: values[at : at + step] for name, values in inputs.items()} for at in range(0, count, step))
+    return torch.cat([encoder(**part)[0] for part in parts])

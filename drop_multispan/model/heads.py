@@ -1,0 +1,25 @@
+"""The table of heads. A new head is one file and one row here."""
+
+from collections.abc import Sequence
+
+from .errors import InputError
+from .head import Head
+from .head_arithmetic import ArithmeticHead
+from .head_count import CountHead
+from .head_multi_span import MultiSpanHead
+from .head_passage_span import PassageSpanHead
+from .head_question_span import QuestionSpanHead
+
+HEADS: dict[str, type[Head]] = {
+    "passage_span": PassageSpanHead,
+    "question_span": QuestionSpanHead,
+    "count": CountHead,
+    "arithmetic": ArithmeticHead,
+    "multi_span": MultiSpanHead,
+}
+
+
+def head_classes(names: Sequence[str]) -> dict[str, type[Head]]:
+    if isinstance(names, str) or not names or len(set(names)) < len(names) or not set(names) <= HEADS.keys():
+        raise InputError(f"heads must list one or more of {', '.join(HEADS)}, each once, not {names!r}.")
+    return {name: HEADS[name] for name in names}

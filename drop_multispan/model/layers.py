@@ -1,0 +1,52 @@
+"""Small layers, and masked operations in log space."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+# Log-probabilities are always float32. Unlike -inf, this value keeps the gradient of an empty sum finite.
+NEVER = -1e30
+
+
+class Scorer(nn.Linear):
+    """A last layer, whose scores are float32. A new one starts from the biases in `prior`."""
+
+    def __init__(self, inputs: int, prior: Sequence[float]) -> None:
+        super().__init__(inputs, len(prior))
+        self.prior = list(prior)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return super().forward(input).float()
+
+
+class FeedForward(nn.Module):
+    """The paper's FFN: two layers with a ReLU between."""
+
+    def __init__(self, inputs: int, hidden: int, prior: Sequence[float], dropout: float) -> None:
+        super().__init__()
+        self.hidden = nn.Linear(inputs, hidden)
+        self.dropout = nn.Dropout(dropout)
+        self.output = Scorer(hidden, prior)
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return self.output(self.dropout(self.hidden(vectors).relu()))
+
+
+def masked_log_softmax(scores: Tensor, mask: Tensor, dim: int = -1) -> Tensor:
+    return scores.masked_fill(~mask, NEVER).log_softmax(dim).masked_fill(~mask, NEVER)
+
+
+def masked_logsumexp(scores: Tensor, mask: Tensor) -> Tensor:
+    return scores.masked_fill(~mask, NEVER).logsumexp(-1)
+
+
+def pick(values: Tensor, index: Tensor) -> Tensor:
+    """`values[b, index[b, i]]` for scores [B, T] or vectors [B, T, H]. Padding (-1) picks the first."""
+    rows = torch.arange(len(index), device=index.device)[:, None] * values.shape[1]
+    return values.flatten(0, 1).index_select(0, (rows + index.clamp(min=0)).flatten()).unflatten(0, index.shape)
+
+
+def tuples(flat: Tensor, size: int, padding: float = -1) -> Tensor:
+    """[B, N * size] as [B, N, size]. A batch's lists are flat, because Trainer cannot gather ragged deeper ones."""
+    return nn.functional.pad(flat, (0, -flat.shape[1] % size), value=padding).unflatten(1, (-1, size))

@@ -1,0 +1,186 @@
+"""The processor: from text, and gold answers if there are any, to what the model takes."""
+
+import copy
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from transformers import AutoTokenizer, ProcessorMixin
+
+from .collation import lay_out, pad_lists
+from .configuration_drop import DropConfig
+from .errors import InputError
+from .gold import Gold
+from .head import Lists
+from .heads import head_classes
+from .pair import Pair
+from .tokenizing import PairTokenizer
+from .windows import excerpt, place_windows
+
+HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "proxies", "revision", "subfolder", "token")
+
+
+class DropProcessor(ProcessorMixin):
+    """A fast tokenizer with a model's config. Call it for a batch; `collate` is the collator for preprocessed rows."""
+
+    _auto_class = "AutoProcessor"
+
+    def __init__(self, tokenizer: Any, config: DropConfig) -> None:
+        self._pair_tokenizer = PairTokenizer(tokenizer)
+        self.config = config
+        self._heads = head_classes(config.heads)
+        super().__init__(tokenizer)
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, **kwargs: Any) -> "DropProcessor":
+        hub = {name: kwargs[name] for name in HUB_ARGUMENTS if kwargs.get(name) is not None}
+        config = kwargs.get("config") or DropConfig.from_pretrained(pretrained_model_name_or_path, **hub)
+        tokenizer = AutoTokenizer.from_pretrained(pretrained_model_name_or_path, config=config.encoder_config, **hub)
+        return cls(tokenizer, config)
+
+    def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> Any:
+        # The options live in config.json alone. Beside weights, that file is the model's to write.
+        if not any(Path(save_directory).glob("*.safetensors")):
+            self.config.save_pretrained(save_directory)
+        return super().save_pretrained(save_directory, push_to_hub, **kwargs)
+
+    def to_dict(self) -> dict[str, Any]:
+        name = type(self).__name__
+        return {"processor_class": name, "auto_map": {"AutoProcessor": f"processing_drop.{name}"}}
+
+    def __call__(
+        self,
+        question: str | Sequence[str],
+        context: str | Sequence[str],
+        answers: Sequence[Any] | None = None,
+        return_tensors: str = "pt",
+    ) -> dict[str, Any]:
+        """A batch for `model(**batch)`. With `answers`, a string or a list for each question, it has labels."""
+        if return_tensors != "pt":
+            raise InputError(f"return_tensors must be 'pt', not {return_tensors!r}.")
+        pairs = self.pairs(*paired(question, context, self.config))
+        if answers is None:
+            return self.collate([self.row(pair) for pair in pairs])
+        if isinstance(question, str) and isinstance(context, str):
+            answers = [answers]
+        if isinstance(answers, str) or len(answers) != len(pairs):
+            raise InputError(f"answers must be a list with one entry for each of the {len(pairs)} questions.")
+        golds = [[answer] if isinstance(answer, str) else answer for answer in answers]
+        return self.collate([self.training_row(pair, gold) for pair, gold in zip(pairs, golds, strict=True)])
+
+    def collate(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """Pad rows into one batch."""
+        layout = lay_out(rows, self._pair_tokenizer, self.config)
+        types = {name: kind for name, kind in self.row_types.items() if name in rows[0] and name != "input_ids"}
+        batch = pad_lists(rows, types)
+        batch["features"] |= {name: layout.pop(name) for name in ("places", "question_mask", "passage_mask")}
+        return layout | batch
+
+    def with_config(self, config: DropConfig) -> "DropProcessor":
+        """This processor under other settings."""
+        other = copy.copy(self)
+        other.config, other._heads = config, head_classes(config.heads)
+        return other
+
+    @property
+    def row_types(self) -> dict[str, Any]:
+        """The nesting of a training row, with the type of each list's items."""
+        inputs = {name: head.INPUTS for name, head in self._heads.items() if head.INPUTS}
+        labels = {name: head.LABELS for name, head in self._heads.items() if head.LABELS}
+        return {
+            "input_ids": "int32",
+            "features": {"question_length": "int32", **inputs},
+            "labels": {"derivable": "int32", **labels},
+        }
+
+    def pairs(self, questions: Sequence[str], contexts: Sequence[str]) -> list[Pair]:
+        """Clean and tokenize, each distinct passage once."""
+        config, distinct = self.config, list(dict.fromkeys(contexts))
+        passages = dict(zip(distinct, self._pair_tokenizer(distinct, config), strict=True))
+        room = config.max_seq_length - self._pair_tokenizer.specials
+        # Each window must move on by a fair part of its length, however long the question is.
+        longest = min(config.max_question_length, max((room - config.doc_stride) * 2 // 3, 1))
+        pairs = []
+        for question, context in zip(self._pair_tokenizer(questions, config), contexts, strict=True):
+            pair = Pair(question.shortened(longest), passages[context], config)
+            if pair.question is not question:
+                pair.caps.add("max_question_length")
+                warnings.warn(
+                    f"A question was shortened to {longest} tokens. To keep more, raise max_question_length "
+                    "or max_seq_length.",
+                    stacklevel=1,
+                )
+            if config.long_passages == "truncate":
+                pair.passage = pair.passage.shortened(room - len(pair.question))
+            for name, text in (("question", pair.question), ("passage", pair.passage)):
+                if not len(text):
+                    raise InputError(f"The {name} {text.cleaned.original[:40]!r} has no text that can be read.")
+            pairs.append(pair)
+        return pairs
+
+    def encoded_size(self, pair: Pair) -> tuple[int, int]:
+        """How many windows the pair takes, and how many tokens each has."""
+        opening = self._pair_tokenizer.specials + len(pair.question)
+        windows = place_windows(len(pair.passage), self.config.max_seq_length - opening, self.config.doc_stride)
+        return len(windows), opening + windows[-1].stop - windows[-1].start
+
+    def row(self, pair: Pair) -> dict[str, Any]:
+        """The pair as flat lists."""
+        inputs = {name: head.inputs(pair) for name, head in self._heads.items() if head.INPUTS}
+        return {"input_ids": pair.ids, "features": {"question_length": [len(pair.question)], **inputs}}
+
+    def labelled_row(self, pair: Pair, answer: Sequence[str] | None, starts: Sequence[int] = ()) -> dict[str, Any]:
+        """As `row`, with each head's derivations of the answer. A question with no label has none."""
+        found = {} if answer is None else self.derivations(pair, self.gold(pair, answer, starts))
+        labels = {name: found.get(name) or {key: [] for key in head.LABELS} for name, head in self._heads.items()}
+        derivable = [int(name in found) for name in self._heads]
+        return self.row(pair) | {"labels": {"derivable": derivable, **labels}}
+
+    def training_row(self, pair: Pair, answer: Sequence[str] | None, starts: Sequence[int] = ()) -> dict[str, Any]:
+        """As `labelled_row`, but of at most `max_train_windows` windows, around the evidence."""
+        config = self.config
+        capacity = config.max_seq_length - self._pair_tokenizer.specials - len(pair.question)
+        budget = capacity + (config.max_train_windows - 1) * (capacity - config.doc_stride)
+        if len(pair.passage) > budget:
+            gold = self.gold(pair, answer or [], starts)
+            found = self.derivations(pair, gold)
+            needs = [need for name, labels in found.items() for need in self._heads[name].needs(pair, gold, labels)]
+            pair.caps.add("max_train_windows")
+            whole, pair = pair, Pair(pair.question, excerpt(pair, needs, budget), config)
+            pair.caps = whole.caps
+        return self.labelled_row(pair, answer, starts)
+
+    def gold(self, pair: Pair, answer: Sequence[str], starts: Sequence[int] = ()) -> Gold:
+        return Gold(pair, answer, starts, partial=not any(head.ANSWERS_LISTS for head in self._heads.values()))
+
+    def derivations(self, pair: Pair, gold: Gold) -> dict[str, Lists]:
+        """The labels of each head that can give the answer."""
+        found = {name: head.derivations(pair, gold) for name, head in self._heads.items()}
+        return {name: labels for name, labels in found.items() if labels is not None}
+
+
+def paired(question: Any, context: Any, config: DropConfig) -> tuple[list[str], list[str]]:
+    """Checked lists of equal length. One string goes with every item of a list."""
+    sides = {}
+    for name, value in (("question", question), ("context", context)):
+        if not isinstance(value, str) and (isinstance(value, bytes | Mapping) or not hasattr(value, "__iter__")):
+            raise InputError(f"{name} must be a string or a list of strings, not {type(value).__name__}.")
+        sides[name] = [value] if isinstance(value, str) else list(value)
+        limit = "max_question_chars" if name == "question" else "max_passage_chars"
+        for index, text in enumerate(sides[name]):
+            where = f"The {name}" if isinstance(value, str) else f"The {name} at index {index}"
+            if not isinstance(text, str):
+                raise InputError(f"{where} must be a string, not {type(text).__name__}.")
+            if not text or text.isspace():
+                raise InputError(f"{where} is empty.")
+            if len(text) > getattr(config, limit):
+                raise InputError(f"{where} has {len(text):,} characters; {limit} is {getattr(config, limit):,}.")
+    questions, contexts = sides["question"], sides["context"]
+    if isinstance(context, str):
+        contexts *= len(questions)
+    elif isinstance(question, str):
+        questions *= len(contexts)
+    if len(questions) != len(contexts):
+        raise InputError(f"There are {len(questions)} questions but {len(contexts)} contexts.")
+    return questions, contexts
