@@ -1,0 +1,57 @@
+"""The `drop-multispan` command."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+
+from .model.errors import InputError
+
+COMMANDS = {
+    "quickstart": "train, score, save and use a small model on generated data",
+    "train": "train, evaluate, predict and push, from a recipe and flags",
+    "predict": "answer one question, or a file of them",
+    "score": "score predictions by DROP's EM and F1",
+    "preprocess": "find each answer's derivations, and report coverage",
+}
+
+
+@contextmanager
+def command_line() -> Iterator[None]:
+    """Log to standard error, and end a user's mistake with one message and exit code 2."""
+    logger, handler = logging.getLogger(__package__), logging.StreamHandler()
+    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    logger.addHandler(handler)
+    try:
+        yield
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(141) from None
+    finally:
+        logger.removeHandler(handler)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="drop-multispan",
+        epilog="commands:\n" + "\n".join(f"  {name:12}{text}" for name, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="each has its own --help")
+    name = parser.parse_args(argv[:1]).command
+    with command_line():
+        command, prog = import_module(f".commands.{name}", __package__), f"{parser.prog} {name}"
+        if hasattr(command, "main"):  # its flags come from dataclasses, through HfArgumentParser
+            return command.main(argv[1:], prog)
+        parser = argparse.ArgumentParser(prog=prog, description=COMMANDS[name].capitalize() + ".")
+        command.add_arguments(parser)
+        return command.run(parser.parse_args(argv[1:]))

@@ -1,0 +1,185 @@
+"""The settings of a run, from a recipe and flags."""
+
+import argparse
+import dataclasses
+import difflib
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+import torch
+from transformers import HfArgumentParser, TrainingArguments
+
+from ..data.options import ReadOptions
+from ..model.configuration_drop import OPTIONS
+from ..model.errors import InputError
+from .recipes import built_in, load_recipe
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def _flag(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass
+class ModelArguments:
+    model_name_or_path: str = _flag(DEFAULT_ENCODER, "A pretrained encoder, or a model trained by this project.")
+    model_revision: str | None = _flag(None, "Its branch, tag or commit on the Hub.")
+    cache_dir: str | None = _flag(None, "Where to keep downloaded models.")
+    token: str | None = _flag(None, "A Hub token, for a private model.")
+
+    @property
+    def hub(self) -> dict[str, Any]:
+        given = {"revision": self.model_revision, "cache_dir": self.cache_dir, "token": self.token}
+        return {name: value for name, value in given.items() if value is not None}
+
+
+@dataclass
+class DataArguments:
+    dataset_name: str | None = _flag(None, "A Hub dataset with train and validation splits, such as EleutherAI/drop.")
+    dataset_config_name: str | None = _flag(None, "That dataset's configuration.")
+    train_file: str | None = _flag(None, "Training questions. With no data at all, questions are generated.")
+    validation_file: str | None = _flag(None, "Questions to score.")
+    test_file: str | None = _flag(None, "Questions to answer; they need no gold answers.")
+    preprocessed_dir: str | None = _flag(None, "Training questions, as `preprocess` saved them.")
+    validation_share: float | None = _flag(None, "Hold out this share of the training questions, by passage.")
+    max_train_samples: int | None = _flag(None, "Train on the first so many questions.")
+    max_eval_samples: int | None = _flag(None, "Score the first so many questions.")
+    max_predict_samples: int | None = _flag(None, "Answer the first so many test questions.")
+    generated_questions: int = _flag(4000, "How many training questions to generate when no data is named.")
+    wrong_passage_share: float = _flag(0.0, "Add this share of questions with a wrong passage, as having no answer.")
+    preprocessing_num_workers: int | None = _flag(None, "Processes for preprocessing.")
+    overwrite_cache: bool = _flag(False, "Preprocess again even if the result is cached.")
+
+    def __post_init__(self) -> None:
+        if self.train_file and self.preprocessed_dir:
+            raise InputError("Give --train_file or --preprocessed_dir, not both.")
+        if self.validation_file and self.validation_share:
+            raise InputError("Give --validation_file or --validation_share, not both.")
+        for name in ("max_train_samples", "max_eval_samples", "max_predict_samples", "generated_questions"):
+            if getattr(self, name) is not None and getattr(self, name) < 1:
+                raise InputError(f"--{name} must be at least 1, not {getattr(self, name)}.")
+
+
+@dataclass
+class DropTrainingArguments(TrainingArguments):
+    """`TrainingArguments` with defaults that suit this model, and two more."""
+
+    head_learning_rate: float | None = _flag(None, "The learning rate of all but the encoder. Default: the same.")
+    overwrite_output_dir: bool = _flag(False, "Start afresh, replacing the model or the run in output_dir.")
+
+    per_device_train_batch_size: int = _flag(12, "Questions in a batch, on each device.")
+    per_device_eval_batch_size: int = _flag(256, "The most questions in a batch; a token budget also limits it.")
+    train_sampling_strategy: str = _flag("group_by_length", "group_by_length, random or sequential.")
+    warmup_steps: float = _flag(0.1, "Steps of warm-up; below 1, a share of all steps.")
+    weight_decay: float = _flag(0.01, "AdamW's weight decay.")
+    logging_steps: float = _flag(50, "Steps between log entries; below 1, a share of all steps.")
+    save_total_limit: int | None = _flag(2, "Checkpoints to keep.")
+
+    def __post_init__(self) -> None:
+        if self.load_best_model_at_end and self.metric_for_best_model is None:  # type: ignore[has-type]
+            self.metric_for_best_model = "f1"
+        super().__post_init__()
+
+
+# A flag for each option of the config. None leaves the option as the checkpoint or the default has it.
+_READ_OPTIONS = {option.name for option in dataclasses.fields(ReadOptions)}
+ModelOptions: Any = dataclasses.make_dataclass(
+    "ModelOptions",
+    [
+        (name, option.type, _flag(None, f"{option.metadata['help']} {', '.join(option.metadata['choices'])}"))
+        for name, option in OPTIONS.items()
+        if name not in _READ_OPTIONS
+    ],
+)
+
+
+@dataclass
+class Settings:
+    """`options` holds the options of `DropConfig` that were given."""
+
+    model: ModelArguments
+    options: dict[str, Any]
+    data: DataArguments
+    reading: ReadOptions
+    training: DropTrainingArguments
+
+
+class Parser(HfArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see --help)")
+
+
+def parse_arguments(argv: Sequence[str] | None = None, prog: str | None = None) -> Settings:
+    """Read `[RECIPE] [flags]`. Flags override the recipe."""
+    argv = list(sys.argv[1:] if argv is None else argv)
+    parser = Parser(
+        (ModelArguments, ModelOptions, DataArguments, ReadOptions, DropTrainingArguments),
+        prog=prog,
+        usage="%(prog)s [RECIPE] [flags]",
+        description=f"Train, evaluate, predict and push. RECIPE is a YAML or JSON file, or: {', '.join(built_in())}.",
+        allow_abbrev=False,
+    )
+    parser.set_defaults(bf16=None)
+    if argv and not argv[0].startswith("-"):
+        apply_recipe(parser, argv.pop(0))
+    values = vars(parser.parse_args(argv))
+    _settle_steps(values)
+    if values["bf16"] is False and not values["fp16"]:
+        values["precision"] = values["precision"] or "float32"
+    values["bf16"] = bool(values["bf16"])
+    if values["bf16"]:
+        # Without this, transformers refuses bfloat16 on a machine with no accelerator.
+        values["use_cpu"] = values["use_cpu"] or not torch.accelerator.is_available()
+    try:
+        training = build(DropTrainingArguments, values)
+    except (ValueError, TypeError) as error:
+        raise InputError(str(error)) from error
+    model, data, reading = (build(kind, values) for kind in (ModelArguments, DataArguments, ReadOptions))
+    return Settings(model, given_options(values), data, reading, training)
+
+
+def apply_recipe(parser: argparse.ArgumentParser, name: str, only_known: bool = False) -> None:
+    """Make a recipe's values the parser's defaults, checked as their flags would be."""
+    actions = {action.dest: action for action in reversed(parser._actions)}
+    for key, value in load_recipe(name).items():
+        if key not in actions:
+            if only_known:
+                continue
+            hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(str(key), actions, 1))
+            raise InputError(f"The recipe {name} has an unknown key, {key}.{hint}")
+        action = actions[key]
+        convert: Any = action.type or str
+        if isinstance(value, bool) and "no" in (action.choices or ()):
+            value = "no" if not value else value  # YAML reads a bare no as false
+        try:
+            if action.nargs == "+" and value is not None:
+                value = [convert(str(item)) for item in (value if isinstance(value, list) else [value])]
+            elif value is not None and not isinstance(value, dict | list):
+                value = convert(str(value))
+            if action.choices and value not in action.choices:
+                raise ValueError(f"choose from {', '.join(map(str, action.choices))}")
+        except (ValueError, argparse.ArgumentTypeError) as error:
+            raise InputError(f"The recipe {name} has a bad value for {key}, {value!r}: {error}") from error
+        parser.set_defaults(**{key: value})
+
+
+def build(kind: Any, values: dict[str, Any]) -> Any:
+    return kind(**{option.name: values[option.name] for option in dataclasses.fields(kind) if option.init})
+
+
+def given_options(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: values[name] for name in OPTIONS if values[name] is not None}
+
+
+def _settle_steps(values: dict[str, Any]) -> None:
+    """With no --do_ flag, do whatever there is data for."""
+    if values["do_train"] or values["do_eval"] or values["do_predict"]:
+        return
+    trains = any(values[name] for name in ("train_file", "preprocessed_dir", "dataset_name"))
+    generated = not (trains or values["validation_file"] or values["test_file"])
+    values["do_train"] = trains or generated
+    values["do_eval"] = generated or any(values[n] for n in ("validation_file", "validation_share", "dataset_name"))
+    values["do_predict"] = bool(values["test_file"])

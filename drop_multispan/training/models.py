@@ -1,0 +1,31 @@
+"""Opening `--model_name_or_path`, which is an encoder or a model trained by this project."""
+
+from typing import Any
+
+from ..model.configuration_drop import DropConfig
+from ..model.loading import load_config, load_settings, loading
+from ..model.modeling_drop import DropModel
+from ..model.processing_drop import DropProcessor
+from .arguments import ModelArguments
+
+
+def is_trained(arguments: ModelArguments) -> bool:
+    return load_config(arguments.model_name_or_path, arguments.hub).get("model_type") == DropConfig.model_type
+
+
+def open_model(arguments: ModelArguments, options: dict[str, Any]) -> DropModel:
+    if not is_trained(arguments):
+        return DropModel.from_encoder_pretrained(arguments.model_name_or_path, **options, **arguments.hub)
+    model = DropModel.from_pretrained(arguments.model_name_or_path, dtype="float32", **arguments.hub)
+    changed = {name: value for name, value in options.items() if getattr(model.config, name) != value}
+    return model.with_options(**changed) if changed else model
+
+
+def open_processor(arguments: ModelArguments, options: dict[str, Any]) -> DropProcessor:
+    """The processor of `open_model`, without the weights."""
+    if not is_trained(arguments):
+        config, tokenizer = load_settings(arguments.model_name_or_path, options, arguments.hub)
+        return DropProcessor(tokenizer, config)
+    with loading(arguments.model_name_or_path):
+        processor = DropProcessor.from_pretrained(arguments.model_name_or_path, **arguments.hub)
+    return processor.with_config(processor.config.replace(**options))

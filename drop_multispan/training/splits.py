@@ -1,0 +1,65 @@
+"""The questions of a run, from files, a Hub dataset, a preprocessed folder or the generator."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from datasets import Dataset
+
+from ..data.example import Example
+from ..data.generator import generate
+from ..data.reading import hold_out, read_examples, read_hub_dataset
+from ..data.stored import load_preprocessed
+from ..model.errors import InputError
+from ..model.processing_drop import DropProcessor
+from .arguments import Settings
+
+GENERATED_FOR_EVALUATION = 600
+
+
+@dataclass
+class Splits:
+    """`train_rows` are the training questions' rows, where they come ready. `generated` says that all is generated."""
+
+    train: list[Example] = field(default_factory=list)
+    validation: list[Example] = field(default_factory=list)
+    test: list[Example] = field(default_factory=list)
+    train_rows: Dataset | None = None
+    generated: bool = False
+
+
+def read_splits(settings: Settings, processor: DropProcessor) -> Splits:
+    """Read all that the run will need, so that a bad file is found before training."""
+    data, args, splits = settings.data, settings.training, Splits()
+    sources = data.dataset_name, data.train_file, data.validation_file, data.test_file, data.preprocessed_dir
+    splits.generated = not any(sources)
+
+    def read(file: str | None, split: str, labelled: bool = True) -> list[Example]:
+        if file:
+            return read_examples(file, settings.reading, labelled=labelled)
+        if data.dataset_name:
+            name, config = data.dataset_name, data.dataset_config_name
+            return read_hub_dataset(name, config, split, settings.reading, labelled=labelled)
+        if splits.generated and split == "train":
+            return generate(data.generated_questions, args.seed)
+        if splits.generated and split == "validation":
+            return generate(GENERATED_FOR_EVALUATION, split="evaluation")
+        raise InputError(f"This run needs {split} questions: give --{split}_file or --dataset_name.")
+
+    if args.do_train or data.validation_share:
+        if data.preprocessed_dir:
+            splits.train, splits.train_rows = load_preprocessed(Path(data.preprocessed_dir), processor)
+        else:
+            splits.train = read(data.train_file, "train")
+    everything = splits.train
+    if data.validation_share:
+        splits.train, splits.validation = hold_out(everything, data.validation_share, args.data_seed or 0)
+    elif args.do_eval:
+        splits.validation = read(data.validation_file, "validation")
+    if args.do_predict:
+        splits.test = read(data.test_file, "test", labelled=False)[: data.max_predict_samples]
+    splits.train, splits.validation = splits.train[: data.max_train_samples], splits.validation[: data.max_eval_samples]
+    if splits.train_rows is not None:
+        kept = {example.id for example in splits.train}
+        places = [index for index, example in enumerate(everything) if example.id in kept]
+        splits.train_rows = splits.train_rows.select(places, keep_in_memory=True)
+    return splits

@@ -1,0 +1,131 @@
+"""A Trainer that takes raw questions, and evaluates by DROP's EM and F1."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import torch
+from accelerate.utils import gather_object
+from datasets import Dataset
+from transformers.trainer_utils import PredictionOutput, speed_metrics
+
+from ..data.example import Example
+from ..data.preprocessing import as_examples, column, preprocess
+from ..model.answering import answer
+from ..model.errors import InputError
+from ..model.precision import fastest_precision
+from .arguments import DropTrainingArguments
+from .publishing import PublishingTrainer
+from .sampling import LengthSampler
+from .scores import summarise
+
+
+class DropTrainer(PublishingTrainer):
+    """Datasets are lists of `Example`, or anything that `read_examples` takes; `train_dataset` may be preprocessed.
+
+    Unless `args` asks for bf16 or fp16, training runs in the precision that the model's config chooses.
+    """
+
+    def __init__(
+        self, model: Any, args: Any = None, train_dataset: Any = None, eval_dataset: Any = None, **kwargs: Any
+    ) -> None:
+        args = args or DropTrainingArguments()
+        _choose_precision(args, model.config)
+        if train_dataset is not None and "input_ids" not in getattr(train_dataset, "column_names", ()):
+            with args.main_process_first(local=False, desc="preprocessing"):
+                train_dataset = preprocess(train_dataset, model.processor)
+        if args.device.type == "cpu":
+            args.dataloader_pin_memory = False
+        kwargs.setdefault("processing_class", model.processor)
+        kwargs.setdefault("data_collator", partial(_collate_with_ids, model.processor.collate))
+        super().__init__(model, args, train_dataset=train_dataset, eval_dataset=eval_dataset, **kwargs)
+
+    def _remove_unused_columns(self, dataset: Dataset, description: str | None = None) -> Dataset:
+        return dataset  # the collator takes what it needs, and the ids name the questions of a failed step
+
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        rows, args = self.train_dataset if train_dataset is None else train_dataset, self.args
+        if args.train_sampling_strategy != "group_by_length":
+            return super()._get_train_sampler(rows)
+        total = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
+        return LengthSampler(column(rows, "length"), total, args.seed if args.data_seed is None else args.data_seed)
+
+    def create_optimizer(self, *args: Any, **kwargs: Any) -> Any:
+        fresh, rate = self.optimizer is None, getattr(self.args, "head_learning_rate", None)
+        optimizer = super().create_optimizer(*args, **kwargs)
+        if fresh and rate is not None:
+            pretrained = {id(weight) for weight in self.model.encoder.parameters()}
+            for group in list(optimizer.param_groups):
+                new = [weight for weight in group["params"] if id(weight) not in pretrained]
+                group["params"] = [weight for weight in group["params"] if id(weight) in pretrained]
+                optimizer.add_param_group({**group, "params": new, "lr": rate})
+        return optimizer
+
+    def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any) -> Any:
+        ids = inputs.pop("ids", [])
+        loss, outputs = super().compute_loss(model, inputs, return_outputs=True, **kwargs)
+        if not torch.isfinite(loss).all():
+            finite = outputs.log_likelihood.isfinite().tolist()
+            names = [name for name, fine in zip(ids, finite, strict=False) if not fine] or ids
+            raise InputError(
+                f"The loss is not finite at step {self.state.global_step + 1}, on the questions {', '.join(names)}. "
+                "Try a lower --learning_rate, or --precision float32."
+            )
+        return (loss, outputs) if return_outputs else loss
+
+    def evaluate(self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval") -> Any:
+        """The loss, and EM and F1 overall, by answer type and by head. `self.evaluated` keeps the answers."""
+        source = self.eval_dataset if eval_dataset is None else eval_dataset
+        if source is None:
+            raise InputError("There is nothing to evaluate: give eval_dataset.")
+        if isinstance(source, dict):
+            parts = (self.evaluate(part, None, f"{metric_key_prefix}_{name}") for name, part in source.items())
+            return {key: value for part in parts for key, value in part.items()}
+        examples = as_examples(source)
+        predictions, metrics = self._answer(examples, metric_key_prefix)
+        self.evaluated = examples, predictions
+        self.log(metrics)
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        return metrics
+
+    def predict(self, test_dataset: Any, ignore_keys: Any = None, metric_key_prefix: str = "test") -> PredictionOutput:
+        """`predictions` maps each id to the dictionary that `model.predict` gives."""
+        predictions, metrics = self._answer(as_examples(test_dataset, labelled=False), metric_key_prefix)
+        self.control = self.callback_handler.on_predict(self.args, self.state, self.control, metrics)
+        return PredictionOutput(predictions=predictions, label_ids=None, metrics=metrics)
+
+    def _answer(self, examples: Sequence[Example], prefix: str) -> tuple[dict[str, Any], dict[str, float]]:
+        """Each process answers its own share, so no question is padded in or counted twice."""
+        started, args, model = time.time(), self.args, self.accelerator.unwrap_model(self.model)
+        start, stop = (len(examples) * (args.process_index + n) // args.world_size for n in (0, 1))
+        share = examples[start:stop]
+        answered = answer(
+            model,
+            model.processor,
+            [example.question for example in share],
+            [example.context for example in share],
+            heads=model.config.heads,
+            batch_size=args.per_device_eval_batch_size,
+            golds=[example.answers[0] if example.answers else None for example in share],
+            progress=not args.disable_tqdm and self.is_world_process_zero(),
+        )
+        answered = gather_object(answered)
+        predictions = {example.id: item.predictions[0] for example, item in zip(examples, answered, strict=True)}
+        metrics = summarise(examples, predictions) if any(example.answers for example in examples) else {}
+        if losses := [item.loss for item in answered if item.loss is not None]:
+            metrics["loss"] = sum(losses) / len(losses)
+        named = {f"{prefix}_{name}": value for name, value in metrics.items()}
+        return predictions, named | speed_metrics(prefix, started, num_samples=len(examples))
+
+
+def _collate_with_ids(collate: Callable, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return collate(rows) | {"ids": [row["id"] for row in rows]}
+
+
+def _choose_precision(args: Any, config: Any) -> None:
+    if args.mixed_precision != "no":
+        return
+    precision = fastest_precision(args.device, config) if config.precision == "auto" else config.precision
+    args.bf16, args.fp16 = precision == "bfloat16", precision == "float16"
+    args.mixed_precision = "bf16" if args.bf16 else "fp16" if args.fp16 else "no"
