@@ -24,12 +24,16 @@ _CHUNK = 256
 _SETTINGS: dict[str, dict[str, Any]] = {
     "heads": {"nargs": "+", "metavar": "HEAD", "help": "Answer with these heads only."},
     "top_k": {"type": int, "help": "Give this many answers: the best, and the others as its alternatives."},
+    "handle_impossible_answer": {
+        "action": argparse.BooleanOptionalAction,
+        "help": "Allow or forbid 'no answer', for a model that has learned to give it.",
+    },
     "batch_size": {"type": int, "help": "Questions answered at a time."},
     "max_seq_length": {"type": int, "help": "Tokens in a window."},
     "doc_stride": {"type": int, "help": "Tokens by which windows overlap."},
-    "precision": {"help": "The number format to compute in."},
+    "precision": {"help": "The encoder's precision: auto, float32, bfloat16 or float16."},
     "tag_decoding": {"help": "How a multi-span answer's tags are chosen: viterbi, beam or greedy."},
-    "long_passages": {"help": "What to do with a passage longer than a window."},
+    "long_passages": {"help": "What to do with a passage longer than a window: windows or truncate."},
 }
 
 
@@ -117,7 +121,9 @@ def _load(args: argparse.Namespace) -> Predict:
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"--device {device} cannot be used: {str(error).splitlines()[0]}") from None
     model = DropModel.from_pretrained(args.model).to(device)
-    settings = {name: getattr(args, name) for name in (*_SETTINGS, "max_passage_chars", "max_question_chars")}
+    # A limit left at its default does not override the model's own.
+    limits = [n for n in ("max_passage_chars", "max_question_chars") if getattr(args, n) != getattr(ReadOptions, n)]
+    settings = {name: getattr(args, name) for name in (*_SETTINGS, *limits) if getattr(args, name) is not None}
 
     def predict(questions: list[str], contexts: list[str]) -> list[Answer]:
         results = model.predict(question=questions, context=contexts, **settings)
@@ -133,7 +139,7 @@ def _answer_all(predict: Predict, questions: Sequence["Question"], file: str | N
     if not file:
         return predict([questions[0].example.question], [questions[0].example.context])
     # A wrong setting must stop the run here, so that any later refusal is a row's own.
-    predict(["Who won?"], ["Team 1 won."])
+    predict(["Q"], ["1"])
     answers: list[Answer] = []
     with tqdm(total=len(questions), unit="question", disable=None) as progress:
         for first in range(0, len(questions), _CHUNK):

@@ -8,7 +8,7 @@ from typing import Any
 from ..model.errors import InputError
 from .columns import Role
 from .options import ReadOptions
-from .rows import Row, Table, lookup, make_unique
+from .rows import Row, Table, make_unique
 
 _GROUPS = ("qa_pairs", "qas", "paragraphs")
 
@@ -81,18 +81,18 @@ def _document_rows(document: Any, roles: Sequence[Role], keyed: str | None) -> l
             for record in document["data"]
         ]
         return _document_rows(records, roles, keyed)
-    if any(role.matches(list(document)) for role in roles) or _group(document):
+    named = {key for role in roles for key in role.matches(list(document))}
+    lists = [key for key, value in document.items() if _is_records(value) or (key == "data" and value == [])]
+    if len(lists) == 1 and not _group(document) and (lists == ["data"] or named <= set(lists)):  # {"data": [rows]}
+        return _document_rows(document[lists[0]], roles, keyed)
+    if named or _group(document):
         if all(isinstance(value, dict) for value in values):  # pandas' default, {column: {index: cell}}
             indexes = dict.fromkeys(index for column in values for index in column)
             return _document_rows([{k: v.get(i) for k, v in document.items()} for i in indexes], roles, keyed)
         if all(isinstance(value, list) and len(value) == len(values[0]) for value in values) and len(values) > 1:
             records = [dict(zip(document, cells, strict=True)) for cells in zip(*values, strict=True)]
             return _document_rows(records, roles, keyed)
-        if not isinstance(lookup(document, "data"), list) and not _is_records(values[0] if len(values) == 1 else None):
-            return [Row("row 1", document)]
-    lists = [value for value in values if _is_records(value)]
-    if len(lists) == 1 or document.get("data") == []:
-        return _document_rows(lists[0] if lists else [], roles, keyed)
+        return [Row("row 1", document)]
     rows = []
     for key, value in document.items():
         row = as_row(f"key {key!r}", {keyed: value} if keyed and not isinstance(value, dict) else value)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from datasets import load_dataset
+from datasets import Dataset, load_dataset
 
 from ..model.errors import InputError
 from . import columns
@@ -42,7 +42,8 @@ def read_examples(source: Source, options: ReadOptions | None = None, *, labelle
     The format is recognised from the content. The first bad row raises `InputError`.
     """
     options = options or ReadOptions()
-    return _examples(_table(source, options), options, labelled, str(getattr(source, "split", "")))
+    split = str(source.split) if isinstance(source, Dataset) else ""
+    return _examples(_table(source, options), options, labelled, split)
 
 
 def read_hub_dataset(

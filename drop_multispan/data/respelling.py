@@ -9,13 +9,15 @@ from decimal import Decimal
 from .cells import MONTHS, CellError
 
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"]
-_DAMAGED = re.compile(r"\([\d.,]+\)|[\d.,]+-|\d+[/.]\d+[/.]\d+|\d\d?-[A-Z][a-z]{2}(-\d+)?|#(?:[A-Z/0]+[!?]|N/A)|#{3,}")
+_DAMAGED = re.compile(r"\([\d.,]+\)|[\d.,]+-|\d+[/.]\d+[/.]\d+|\d\d?-[A-Z][a-z]{2}(-\d+)?|#[A-Z/0#]+[!?]?|NaN|nan|inf")
 
 
 def respell(text: str, context: str, decimal_mark: str, delimiter: str) -> str:
     """A typed answer in plain form: 4 for 4.0, 2500 for 2 500, and a date as the passage writes it."""
     if len(text) > 30 or not re.match(r"[-−]?\d", text) or _occurs(text, context):
         return text
+    if re.fullmatch(r"\d{5}", text):  # perhaps a date as Excel counts it
+        return date_in_passage(datetime.date(1899, 12, 30) + datetime.timedelta(int(text)), context) or text
     number = unicodedata.normalize("NFKC", text).replace("−", "-") if re.fullmatch(r"[-−\d.,\s]+", text) else text
     if re.fullmatch(r"-?\d([.,]\d+)?[eE][+-]\d\d", number):
         return format(Decimal(number.replace(",", ".")).normalize(), "f")

@@ -24,7 +24,7 @@ _HEADER_SEARCH_ROWS = 100
 
 def read_delimited(text: str, name: str, roles: Sequence[Role]) -> Table:
     """The delimiter is the one under which some row names the most of the roles."""
-    text = re.sub(r"\r+\n?", "\n", text)
+    text = re.sub(r"\r\r\n|\r\n?", "\n", text)
     with _any_field_size():
         delimiter = max(",;\t|", key=lambda mark: _find_header(_first_records(text, mark), roles)[0])
         grid: Grid = []
@@ -88,7 +88,7 @@ def _rows(grid: Grid, roles: Sequence[Role], delimited: bool) -> list[Row]:
     ]
     used = {index for _, record in body for index, cell in enumerate(record) if not _is_empty(cell)}
     kept = sorted({i for i, name in enumerate(header) if name} | {i for i in used if i < len(header) or not delimited})
-    names = make_unique(dict(enumerate(header)).get(index) or f"column {index + 1}" for index in kept)
+    names = make_unique((index < len(header) and header[index]) or f"column {index + 1}" for index in kept)
     rows = []
     for number, record in body:
         error = ""
@@ -145,7 +145,7 @@ def _shown(cell: Any) -> Any:
     value = cell.value
     if isinstance(value, str):
         value = re.sub(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", lambda match: chr(int(match[1], 16)), value)
-        return re.sub(r"\r+\n?", "\n", value)
+        return re.sub(r"\r\r\n|\r\n?", "\n", value)
     if type(value) in (int, float):
         if cell.number_format.endswith("0%"):
             return f"{value * 100:.12g}%"

@@ -1,0 +1,114 @@
+import argparse
+import csv
+import json
+
+import pytest
+from tiny import tiny_model
+
+from drop_multispan.commands import predict
+from drop_multispan.commands.terminal import format_answer
+from drop_multispan.data.predictions import read_predictions
+from drop_multispan.data.reading import read_examples
+from drop_multispan.model.errors import InputError
+
+PASSAGE = "Orla scored 7 points and Bex scored 3."
+SHEET = f"Question;Passage;answer;note\nWho scored?;{PASSAGE};Orla;=mine\nHow many?;{PASSAGE};10;second\n"
+
+
+@pytest.fixture(scope="module")
+def model():
+    return tiny_model()
+
+
+@pytest.fixture(scope="module")
+def folder(model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model")
+    model.save_pretrained(path)
+    return str(path)
+
+
+@pytest.fixture
+def run(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.csv").write_text(SHEET)
+
+    def run(*arguments):
+        parser = argparse.ArgumentParser()
+        predict.add_arguments(parser)
+        return predict.run(parser.parse_args([folder, "--device", "cpu", *arguments]))
+
+    return run
+
+
+def test_json_is_the_models_dictionary_and_a_context_file_may_be_utf_16(run, model, tmp_path, capsys):
+    (tmp_path / "passage.txt").write_text(PASSAGE, encoding="utf-16")
+    assert run("--question", "Who scored?", "--context_file", "passage.txt", "--json") == 0
+    assert json.loads(capsys.readouterr().out) == model.predict("Who scored?", PASSAGE)
+
+
+def test_settings_reach_the_model(run, capsys):
+    run("--question", "How many?", "--context", PASSAGE, "--heads", "count", "--top_k", "3")
+    assert capsys.readouterr().out.count("  count, ") == 3
+
+
+def test_a_sheet_keeps_its_order_and_columns_and_bad_rows_show_in_the_exit_code(run, model, tmp_path, capsys):
+    header, first, second = SHEET.splitlines()
+    (tmp_path / "in.csv").write_text("\n".join([header, first, "Who?;;x;empty", 'Who?;"&#160;";x;blank', second]))
+    assert run("--file", "in.csv", "--output", "out.csv") == 1
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert [row["note"] for row in rows] == ["'=mine", "empty", "blank", "second"]
+    assert [bool(row["predicted_error"]) for row in rows] == [False, True, True, False]
+    assert (rows[3]["answer"], json.loads(rows[3]["predicted_answers"])) == (
+        "10",
+        model.predict("How many?", PASSAGE)["answers"],
+    )
+    printed = capsys.readouterr()
+    assert not printed.out and "in.csv, row 3, column 'Passage'" in printed.err and "2 of 4" in printed.err
+
+
+@pytest.mark.parametrize(
+    "flags", [["out.xlsx"], ["out.json", "--format", "leaderboard"], ["out.jsonl", "--top_k", "2"]]
+)
+def test_what_is_written_can_be_scored(run, flags, capsys):
+    assert run("--file", "in.csv", "--json", "--output", *flags) == 0
+    printed = {line["id"]: line["answers"] for line in map(json.loads, capsys.readouterr().out.splitlines())}
+    read = read_predictions(flags[0], read_examples("in.csv"))
+    assert len(read) == 2 and {id_: prediction["answers"] for id_, prediction in read.items()} == printed
+
+
+def test_a_file_of_questions_can_share_one_passage(run, tmp_path, capsys):
+    (tmp_path / "in.csv").write_text("question\nWho scored?\nHow many?\n")
+    assert run("--file", "in.csv", "--context", PASSAGE) == 0
+    assert "question-2: How many?\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--question", "Who?"], "needs a passage"),
+        (["--question", " ", "--context", PASSAGE], "--question: the question is empty"),
+        (["--question", "Who?", "--context", PASSAGE, "--max_passage_chars", "9"], "--max_passage_chars"),
+        (["--file", "in.csv", "--output", "./in.csv"], "is an input"),
+        (["--file", "in.csv", "--format", "leaderboard"], "--output"),
+        (["--file", "in.csv", "--context", PASSAGE], "has its own passages"),
+        (["--file", "in.csv", "--max_question_chars", "2"], "row 2, column 'Question'"),
+        (["--file", "in.csv", "--heads", "oracle", "--output", "out.csv"], "oracle"),
+        (["--file", "in.csv", "--device", "abacus"], "--device abacus"),
+    ],
+)
+def test_a_mistake_stops_the_run_and_writes_nothing(run, tmp_path, arguments, message):
+    with pytest.raises(InputError, match=message):
+        run(*arguments)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("in.csv", SHEET)]
+
+
+def test_evidence_is_highlighted_and_control_characters_are_not_passed_on():
+    context = "x" * 60 + " won\x1b\n24-20."
+    evidence = [{"source": "context", "start": start, "end": start + 2} for start in (69, 66)]
+    prediction = {"answer": "4", "type": "arithmetic", "score": 0.931, "expression": "24 - 20", "evidence": evidence}
+    assert format_answer(prediction, "Q?", context).splitlines() == [
+        "4",
+        "  arithmetic, 24 - 20, score 0.93",
+        f"  context: ...{'x' * 44} won [[24]]-[[20]].",
+    ]
+    assert "\x1b[1;30;43m24\x1b[0m-" in format_answer(prediction, "Q?", context, colour=True)
