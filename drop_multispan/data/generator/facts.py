@@ -35,10 +35,13 @@ class Game:
 
 @dataclass(frozen=True)
 class Result:
+    """The score at the end of the game, or at halftime."""
+
     winner: str
     loser: str
     won: int
     lost: int
+    halftime: bool = False
 
 
 @dataclass(frozen=True)
@@ -136,7 +139,7 @@ class Period:
 
 @dataclass(frozen=True)
 class Listing:
-    """The `items` are the `noun` (plural) that `predicate`: "towns", "did Ana capture"."""
+    """The `items` are the `noun` (plural) that `predicate`: "towns", "did Ana capture". Both may be unknown."""
 
     items: tuple[str, ...]
     noun: str

@@ -22,7 +22,7 @@ def generate(
         raise InputError(f'split must be "train" or "evaluation"; got {split!r}')
     weights = weights_of(PAPER_KINDS if kinds is None else kinds, WEIGHTS)
     dice = Dice(f"{split}-{seed}", held_out=split == "evaluation")
-    dealt = deal(dice, count, weights, lambda _: write_passage(dice))
+    dealt = deal(dice, count, weights, lambda kind: write_passage(dice, kind))
     return [
         to_example(f"generated-{kind}-{seed}-{index}", passage, question)
         for index, (kind, passage, question) in enumerate(dealt)

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from ...model.errors import InputError
 from ..example import Example
 from .dice import Dice
-from .facts import Passage
+from .facts import Game, Passage
 from .kinds import REAL_WEIGHTS, weights_of
 from .questions import can_ask
 from .reading import read_passage
@@ -15,6 +15,8 @@ from .sampling import deal, to_example
 
 # How often an excerpt is offered for one kind of question; more would mostly reword the same questions.
 _ROUNDS = 3
+# Game reports suit nearly every kind of question, and would crowd out the rest.
+_GAME_SHARE = 0.25
 
 
 def _offers(dice: Dice, kind: str, sources: list[list[Passage]]) -> Iterator[Passage]:
@@ -24,6 +26,11 @@ def _offers(dice: Dice, kind: str, sources: list[list[Passage]]) -> Iterator[Pas
         dice.shuffle(suited)
         for turn in zip_longest(*(dice.sample(source, len(source)) for source in suited)):
             yield from filter(None, turn)
+
+
+def _mixed(dice: Dice, games: Iterator[Passage], others: Iterator[Passage]) -> Passage | None:
+    first, second = (games, others) if dice.chance(_GAME_SHARE) else (others, games)
+    return next(first, None) or next(second, None)
 
 
 def generate_from(
@@ -38,8 +45,15 @@ def generate_from(
     weights = REAL_WEIGHTS if kinds is None else weights_of(kinds, REAL_WEIGHTS)
     dice = Dice(f"real-{seed}")
     sources = [[read_passage(excerpt) for excerpt in excerpts(dice, text)] for text in dict.fromkeys(passages)]
-    offers = {kind: _offers(dice, kind, sources) for kind in weights}
-    dealt = deal(dice, count, weights, lambda kind: next(offers[kind], None))
+    groups = [
+        [
+            [excerpt for excerpt in source if any(isinstance(fact, Game) for fact in excerpt.facts) == is_game]
+            for source in sources
+        ]
+        for is_game in (True, False)
+    ]
+    offers = {kind: [_offers(dice, kind, group) for group in groups] for kind in weights}
+    dealt = deal(dice, count, weights, lambda kind: _mixed(dice, *offers[kind]))
     return [
         to_example(f"generated-real_{kind}-{seed}-{index}", passage, question)
         for index, (kind, passage, question) in enumerate(dealt)

@@ -18,5 +18,18 @@ _WRITERS = {
 }
 
 
-def write_passage(dice: Dice) -> Passage:
+# Few passages can carry these kinds, so drawing among all the writers would waste most drafts.
+_SUITED = {
+    "large_count": (write_statistics,),
+    "product": (write_company, write_company, write_history),
+    "percent_of": (write_history, write_census, write_company),
+    "percent_change": (write_economy, write_company, write_statistics, write_census),
+    **dict.fromkeys(("year_range", "days_between", "months_between", "years_between", "date"), (write_history,)),
+}
+
+
+def write_passage(dice: Dice, kind: str) -> Passage:
+    """A passage that may suit this kind of question."""
+    if kind in _SUITED:
+        return dice.choice(_SUITED[kind])(dice)
     return dice.choices(list(_WRITERS), list(_WRITERS.values()))[0](dice)

@@ -233,6 +233,35 @@ class _Recap(Draft):
         )
         self.state(Detail(dice.choice(["who", "which player"]), deed, player))
 
+    def halftime(self) -> None:
+        behind, ahead = sorted(self.teams, key=lambda team: team.points)
+        if ahead.points > behind.points:
+            self.write(
+                "the {ahead} [led|were ahead|were up] {a}-{b} at [halftime|the half|the break].",
+                "the {ahead} [took|carried] a lead of {a}-{b} into halftime.",
+                "the {behind} trailed [{a}-{b}|{b}-{a}] at [halftime|the half].",
+                ahead=ahead.nickname,
+                behind=behind.nickname,
+                a=ahead.points,
+                b=behind.points,
+            )
+            self.state(Result(ahead.nickname, behind.nickname, ahead.points, behind.points, halftime=True))
+
+    def drive(self) -> None:
+        """Yards that belong to no score."""
+        dice = self.dice
+        self.write(
+            "the {team} [drove|marched|moved] {far} yards in {plays} plays[, but had to punt|, but turned the ball "
+            "over on downs| before the drive stalled].",
+            "{player} [had|broke off] a [run|catch|punt return] of {far} yards, but the {team} [could not score|went "
+            "no further|were forced to punt].",
+            "the teams [traded|exchanged] punts on their next [two|three|] possessions.",
+            team=dice.choice(self.teams).nickname,
+            player=self.names.person(),
+            far=dice.randint(15, 70),
+            plays=dice.randint(4, 14),
+        )
+
     def close(self) -> None:
         dice = self.dice
         loser, winner = sorted(self.teams, key=lambda team: team.points)
@@ -290,8 +319,10 @@ def write_game(dice: Dice) -> Passage:
     quarters = sorted(dice.choices([1, 2, 3, 4], k=dice.choice([2, 3, 3, 3, 4, 4, 4, 5, 5, 6])))
     for index, quarter in enumerate(quarters):
         recap.score(quarter, quarter not in quarters[:index])
-        if dice.chance(0.07):
-            recap.digress()
+        if dice.chance(0.12):
+            dice.choice([recap.digress, recap.drive])()
+        if quarter <= 2 and quarters[index + 1 : index + 2] in ([3], [4]) and dice.chance(0.25):
+            recap.halftime()
     recap.close()
     recap.state(Game(tuple(recap.plays)))
     return recap.finish()

@@ -28,7 +28,10 @@ def _named(dice: Dice, event: Event) -> str:
 
 
 def _between(dice: Dice, unit: str, a: Event, b: Event) -> str:
-    templates = ["How many {unit} after {a} {b_inverted}?"] * 4 + ["How many {unit} before {b} {a_inverted}?"]
+    templates = ["How many {unit} after {a} {b_inverted}?"] * 4 + [
+        "How many {unit} before {b} {a_inverted}?",
+        "How many {unit} after {a} was it [before|until|that] {b_clause}?",
+    ]
     templates += [
         "How many {unit} [passed|passed|were there|was it|elapsed] [between {a_point} and {b_point}|between "
         "{a_point} and {b_point}|from {a_point} [to|until] {b_point}]?"
@@ -41,6 +44,7 @@ def _between(dice: Dice, unit: str, a: Event, b: Event) -> str:
         a=first,
         b=second,
         a_inverted=a.inverted,
+        b_clause=b.clause,
         b_inverted=b.inverted,
         a_point=a.name or f"when {a.clause}",
         b_point=b.name or f"when {b.clause}",
@@ -105,6 +109,14 @@ def days_apart(dice: Dice, timeline: Timeline) -> Question | None:
         return None
     days = (pair[1].date.calendar - pair[0].date.calendar).days
     return number(_between(dice, "days", *pair), days) if days <= 400 else None
+
+
+@asks("difference", Timeline)
+def days_apart_in_one_month(dice: Dice, timeline: Timeline) -> Question | None:
+    if not (pair := _pair(dice, timeline)):
+        return None
+    a, b = (event.date for event in pair)
+    return number(_between(dice, "days", *pair), b.day - a.day) if (a.year, a.month) == (b.year, b.month) else None
 
 
 @asks("number", Timeline, 1.5)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from ..dice import Dice
 from ..facts import Game
+from ..grammar import possessive
 from ..printing import NUMBER_WORDS, ORDINALS, article
 from .conditions import threshold
 from .registry import Question, asks, number, span, spans
@@ -85,6 +86,52 @@ def which_team_made_it(dice: Dice, game: Game) -> Question | None:
         ),
         found[1].team,
     )
+
+
+@asks("passage_span", Game)
+def what_length(dice: Dice, game: Game) -> Question | None:
+    chosen = select(dice, game, 2, player=0.15, team=0.15)
+    if not chosen or not (found := chosen.single_out(dice)):
+        return None
+    text = dice.ask(
+        "[How long|What] was {the} {which} {noun} {when}?",
+        unseen="Give the length of {the} {which} {noun} {when}.",
+        which=found[0],
+        **chosen.fields,
+    )
+    return span(text, found[1].shown)
+
+
+@asks("passage_span", Game)
+def who_was_on_the_other_end(dice: Dice, game: Game) -> Question | None:
+    play = dice.choice(game.plays)
+    thrown = [other for other in game.plays if other.passer == play.passer]
+    if not play.passer or (len(thrown) > 1 and play not in (thrown[0], thrown[-1])) or thrown.count(play) > 1:
+        return None
+    which = "" if len(thrown) == 1 else "first" if play == thrown[0] else "last"
+    text = dice.ask(
+        "[Who|Which player] caught {passers} {which} [touchdown|TD] pass?",
+        "Who did {passer} throw his {which} [touchdown|TD] pass to?",
+        unseen="The {which} touchdown pass by {passer} went to whom?",
+        passer=play.passer,
+        passers=possessive(play.passer),
+        which=which,
+    )
+    return span(text, play.scorer)
+
+
+@asks("question_span", Game, 0.4)
+def field_goals_or_touchdowns(dice: Dice, game: Game) -> Question | None:
+    kicks = sum(play.kind == "field goal" for play in game.plays)
+    counts = {"field goals": kicks, "touchdowns": len(game.plays) - kicks}
+    a, b = dice.sample(list(counts), 2)
+    text = dice.ask(
+        "Were [there more {a} or {b}|more {a} or {b} scored] [in the game|]?",
+        unseen="Of {a} and {b}, which did the game have more of?",
+        a=a,
+        b=b,
+    )
+    return span(text, a if counts[a] > counts[b] else b) if counts[a] != counts[b] else None
 
 
 @asks("question_span", Game)

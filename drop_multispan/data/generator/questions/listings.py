@@ -13,13 +13,21 @@ def which_items(dice: Dice, listing: Listing) -> Question | None:
     items = list(listing.items)
     if len(items) > 7:
         return None
+    if not listing.noun:
+        known = items.pop(dice.randrange(len(items)))
+        text = dice.ask(
+            "[What|Which others|What else|Which ones] [are|were] [listed|mentioned|named] [along with|together with|"
+            "alongside|besides] {known}?",
+            unseen="What shares a list with {known}?",
+            known=known,
+        )
+        return spans(text, items)
     if len(items) > 2 and dice.chance(0.15):
         known = items.pop(dice.randrange(len(items)))
         return spans(
             dice.ask(
                 "[Besides|Other than|Apart from] {known}, [which|what] {noun} {predicate}?",
-                unseen="Leaving {known} aside, {predicate_asked}?",
-                predicate_asked=f"which {listing.noun} {listing.predicate}",
+                unseen="Leaving {known} aside, which {noun} {predicate}?",
                 known=known,
                 noun=listing.noun,
                 predicate=listing.predicate,
@@ -50,12 +58,12 @@ def _count(dice: Dice, listing: Listing) -> Question:
 
 @asks("count", Listing, 3)
 def how_many_items(dice: Dice, listing: Listing) -> Question | None:
-    return _count(dice, listing) if len(listing.items) <= 9 else None
+    return _count(dice, listing) if listing.noun and len(listing.items) <= 9 else None
 
 
 @asks("large_count", Listing)
 def how_many_of_a_long_list(dice: Dice, listing: Listing) -> Question | None:
-    return _count(dice, listing) if 10 <= len(listing.items) <= 20 else None
+    return _count(dice, listing) if listing.noun and 10 <= len(listing.items) <= 20 else None
 
 
 def _detail(dice: Dice, detail: Detail | Details) -> str:

@@ -14,7 +14,7 @@ def look_up(dice: Dice, table: Table) -> Question | None:
     elif isinstance(table, Measures):
         template = "How many {noun} did {a} {verb}?"
     elif isinstance(table, Shares):
-        template = "[How many percent|How many percent|What percentage] [{of}|] {verb} {a}?"
+        template = "[How many percent|How many percent|What percentage] {of} {verb} {a}?"
     elif table.category == "gender group":
         return None
     else:
@@ -126,10 +126,13 @@ def percent_not(dice: Dice, table: Shares) -> Question:
         fields["negated"] = table.negated.replace(" not", "n't")
     elif dice.chance(0.2):
         fields["negated"] = table.negated.replace("were", "are")
+    if len(table.rows) == 1:
+        # A lone percentage often stands beside others that are of other wholes.
+        fields |= {"negated": f"{fields['of']} {fields['negated']}", "of": ""}
     templates = ["How many percent [{of}|{of}|] {negated} {a}?"] * 3 + [
         "[How many in percent|How many in percent|What percentage] [{of}|] {negated} {a}?"
     ]
-    if table.noun in ("people", "the population"):
+    if table.noun in ("people", "the population") and fields["of"]:
         templates.append("How many in percent [from|in] the census {negated} {a}?")
     return number(
         dice.ask(*templates, unseen="Leaving out {a}, what share {of} remains, in percent?", a=row.label, **fields),

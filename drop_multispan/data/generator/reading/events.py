@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..facts import MONTHS, Date, Event, Period, Timeline
-from .clauses import DATE, Clause, main_clause, shorten
+from .clauses import DATE, Clause, read_clauses, shorten
 from .patterns import MONTH, NAME, NOT_A_NAME, YEAR, mentions
 
 _DATED = re.compile(rf" (?:in|on) (?P<date>{DATE})")
@@ -16,6 +16,10 @@ _SECOND_VERB = re.compile(
 )
 _NAMED_PERIOD = re.compile(
     rf"(?P<name>{NAME})(?:  ?\(| of | from )(?P<start>{YEAR})(?:[–-]| to )(?P<end>{YEAR}|\d\d)\b(?![–-])"
+)
+_NAMED_EVENT = re.compile(
+    rf"\b[Tt]he (?P<name>(?:Battle|Treaty|Siege|Peace|Convention|Armistice) of {NAME})(?:,? (?:in|on|of) | "
+    rf"+\()(?P<date>{DATE})"
 )
 _LASTING = re.compile(
     r"\b(?:War|Revolt|Rebellion|Uprising|Revolution|Crusade|Campaign|Siege|Dynasty|Empire|Republic)\b"
@@ -64,26 +68,41 @@ def _dated_complement(clause: Clause) -> tuple[str, str] | None:
     if not match or match.start() > len(clause.complement) or _SECOND_VERB.search(clause.rest[: match.start()]):
         return None
     if re.match(
-        r"(?:,| and| or) (?:again |in |on )*\d| [a-z]*(?:season|election|census|dollars)", clause.rest[match.end() :]
+        r"(?: \([^)]*\))?(?:,| and| or) (?:again |in |on )*\d| [a-z]*(?:season|election|census|dollars)",
+        clause.rest[match.end() :],
     ):
         return None
     return match["date"], clause.rest[: match.start()].strip()
 
 
+def _named_events(sentence: str) -> Iterator[Event]:
+    for match in _NAMED_EVENT.finditer(sentence):
+        if date := _date(match["date"], None):
+            name = f"the {match['name']}"
+            verb = "was signed" if re.search("Treaty|Peace|Convention|Armistice", name) else "took place"
+            yield Event(
+                date, f"{name} {verb}", f"was {name} signed" if verb == "was signed" else f"did {name} take place", name
+            )
+
+
+def _events(sentence: str, previous: Date | None) -> Iterator[Event]:
+    for clause in read_clauses(sentence):
+        if (dated := _dated_complement(clause)) and (date := _date(dated[0], previous)):
+            complement = shorten(dated[1])
+            complete = complement or " " in clause.verb or clause.verb in _INTRANSITIVE
+            if complement is not None and complete and not _TIME_WORDS.search(clause.stated(complement)):
+                yield Event(date, clause.stated(complement), clause.inverted(complement))
+
+
 def read_timeline(sentences: Sequence[str]) -> Iterator[Timeline]:
-    events, previous = [], None
+    events: list[Event] = []
+    previous = None
     for sentence in sentences:
-        clause = main_clause(sentence)
-        dated = _dated_complement(clause) if clause else None
-        date = _date(dated[0], previous) if dated else None
         years = set(re.findall(rf"\b{YEAR}\b", sentence))
-        if date or years or re.search(r"\byears?\b", sentence):
-            previous = date if date and years <= {str(date.year)} else None
-        if not clause or not dated or not date or (complement := shorten(dated[1])) is None:
-            continue
-        complete = complement or " " in clause.verb or clause.verb in _INTRANSITIVE
-        if complete and not _TIME_WORDS.search(clause.stated(complement)):
-            events.append(Event(date, clause.stated(complement), clause.inverted(complement)))
+        found = list(_events(sentence, None if years else previous)) or list(_named_events(sentence))
+        events += found
+        if found or years or re.search(r"\byears?\b", sentence):
+            previous = found[-1].date if found and years <= {str(found[-1].date.year)} else None
     # One clause inside another could be either event.
     distinct = tuple(event for event in events if sum(event.clause in other.clause for other in events) == 1)
     if distinct:
@@ -103,7 +122,7 @@ def read_periods(sentences: Sequence[str]) -> Iterator[Period]:
                 and end > start
             ):
                 yield Period(f"the {name}", f"the {name} last", start, end, len(match["end"]) == 2)
-        clause = main_clause(sentence)
+        clause = next(iter(read_clauses(sentence)), None)
         lasting = _FROM_TO.match(clause.complement) if clause else None
         if (
             clause

@@ -128,5 +128,5 @@ def read_tallies(sentences: Sequence[str]) -> Iterator[Tally]:
             )
             == 1
         ]
-        if len(rows) >= 2:
+        if len(rows) >= 2 and len({row.label for row in rows} & {"people", "residents", "inhabitants", "persons"}) < 2:
             yield Tally(tuple(rows))

@@ -20,7 +20,12 @@ _DELIBERATE = (
 _OTHER = (
     "advance appear cause cease change close collapse conclude continue decline defend emerge end erupt expand fail "
     "force form gain increase "
-    "last merge move name occur open pass play produce raise reach receive remain replace report restore resume "
+    "achieve add air allow average award burn carry clinch commission conduct confirm crush damage debut decrease "
+    "develop direct divorce double draft drop earn employ enroll extend face finish fire gross help host improve "
+    "last live maintain manage mutiny obtain own participate pawn peak perform pitch place plan premiere promote "
+    "provide rank recover reduce register rename renew request result reveal secure select show stay subdue surpass "
+    "tie trade try "
+    "merge move name occur open pass play produce raise reach receive remain replace report restore resume "
     "return score start suffer support turn"
 )
 _IRREGULAR = {
@@ -51,6 +56,14 @@ _IRREGULAR_OTHER = {
     "lost": "lose",
     "left": "leave",
     "held": "hold",
+    "had": "have",
+    "ran": "run",
+    "hit": "hit",
+    "paid": "pay",
+    "spent": "spend",
+    "saw": "see",
+    "got": "get",
+    "threw": "throw",
     "went": "go",
     "struck": "strike",
     "rose": "rise",
@@ -63,7 +76,7 @@ _IRREGULAR_OTHER = {
 def _regular(bases: str) -> dict[str, str]:
     forms = {}
     for base in bases.split():
-        if base in ("occur", "rebel"):
+        if base in ("occur", "rebel", "drop", "plan"):
             forms[f"{base}{base[-1]}ed"] = base
         elif base.endswith("y") and base[-2] not in "aeo":
             forms[f"{base[:-1]}ied"] = base
