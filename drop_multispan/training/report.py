@@ -49,8 +49,8 @@ def write_report(
         breakdowns={
             "Answer type": _break_down(results, lambda result: (0, result.example.type)),
             "Head that answered": _break_down(results, lambda result: (0, result.details.get("type") or "")),
-            "Spans in the gold answer": _break_down(results, _span_count),
-            "Passage length, in characters": _break_down(results, _length),
+            "Gold spans": _break_down(results, _span_count),
+            "Passage characters": _break_down(results, _length),
         },
         calibration=calibrate(results),
         curves=[curve for key, name in _CURVES.items() if (curve := _curve(log_history or [], key, name))],
