@@ -15,7 +15,7 @@ from .head import Arrays, Candidate, Encoded, Head, Lists, Tensors
 from .layers import FeedForward, pick
 from .pair import Pair
 from .tag_decoding import beam, greedy, tagged_spans, viterbi
-from .tag_labels import LABELS, exact, independent, longest, mentions_of
+from .tag_labels import LABELS, exact, fullest, independent, mentions_of
 from .tag_likelihood import beam_log_likelihood, log_likelihood
 from .words import Range, answer_key
 
@@ -45,11 +45,11 @@ class MultiSpanHead(Head):
         mentions = mentions_of(answers, boundary, "B" in config.tag_scheme)
         labels = exact(mentions, pair.caps)
         if labels is not None and config.tag_loss == "all":
-            return independent([mention._replace(answer=n) for n, mention in enumerate(longest(mentions))])
+            return independent([mention._replace(answer=n) for n, mention in enumerate(fullest(mentions))])
         if labels is not None and config.tag_loss == "beam":
             counts = Counter(mention.answer for mention in mentions)
             if prod(2**count - 1 for count in counts.values()) > config.max_tag_sequences:
-                return independent(longest(mentions)) | {"search": [1]}
+                return independent(fullest(mentions)) | {"search": [1]}
         return labels
 
     @staticmethod

@@ -56,6 +56,25 @@ def longest(mentions: Sequence[Mention]) -> list[Mention]:
     return kept
 
 
+def fullest(mentions: Sequence[Mention]) -> list[Mention]:
+    """As `longest`, but where that would leave an answer unmarked, the most mentions that leave none."""
+    kept, groups = _split(mentions)
+    for group in groups:
+        chosen, answers = longest(group), frozenset(mention.answer for mention in group)
+        if len({mention.answer for mention in chosen}) < len(answers) <= MAX_GROUP_ANSWERS:
+            stops = [mention.stop for mention in group]
+            table: list[dict[frozenset[int], list[Mention]]] = [{frozenset(): []}]
+            for mention in group:
+                row = dict(table[-1])
+                for marked, earlier in table[bisect_left(stops, mention.first + 1)].items():
+                    key = marked | {mention.answer}
+                    row[key] = max(row.get(key, []), [*earlier, mention], key=len)
+                table.append(row)
+            chosen = table[-1].get(answers, chosen)
+        kept += chosen
+    return kept
+
+
 def independent(mentions: Sequence[Mention]) -> dict[str, list[int]]:
     """The labels for mentions that do not clash."""
     ordered = sorted(mentions, key=lambda mention: (mention.answer, mention.first))

@@ -1,0 +1,29 @@
+"""Questions with passages as the heads see them, without building a model."""
+
+from functools import cache
+
+from drop_multispan.model.configuration_drop import DropConfig
+from drop_multispan.model.processing_drop import DropProcessor
+from tiny import FAMILIES, tiny_encoder_config, tiny_tokenizer
+
+# One family for each kind of tokenizer: WordPiece, byte-level BPE and Unigram.
+TOKENIZER_FAMILIES = ["bert", "roberta", "deberta-v3"]
+
+
+@cache
+def _processor(family):
+    return DropProcessor(tiny_tokenizer(FAMILIES[family][0]), DropConfig(encoder_config=tiny_encoder_config(family)))
+
+
+def tiny_processor(family="bert", **options):
+    return _processor(family).with_config(_processor(family).config.replace(**options))
+
+
+def tiny_pair(question, context, family="bert", **options):
+    return tiny_processor(family, **options).pairs([question], [context])[0]
+
+
+def mentions(processor, question, context, answer, starts=()):
+    """For each distinct string of the answer, the evidence of each place where it is found."""
+    (pair,) = processor.pairs([question], [context])
+    return [[pair.span(*span)[1] for span in spans] for spans in processor.gold(pair, answer, starts).mentions]
