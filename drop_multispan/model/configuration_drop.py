@@ -77,7 +77,7 @@ class DropConfig(PreTrainedConfig):
     )
 
     head_dropout: float = _option(0.1, "Dropout in the heads.", least=0)
-    attention_dropout: float = _option(None, "Attention dropout in the encoder. Default: its own.", least=0)
+    attention_dropout: float = _option(None, "Attention dropout. Default: 0 on a CPU, else the encoder's.", least=0)
     hidden_dropout: float = _option(None, "All other dropout in the encoder. Default: its own.", least=0)
 
     def __post_init__(self, **kwargs: Any) -> None:

@@ -9,7 +9,9 @@ from torch import Tensor, nn
 from transformers import MODEL_MAPPING, AutoModel
 
 from .configuration_drop import DropConfig
+from .cpu_kernels import use_cpu_kernels
 from .layers import pick
+from .precision import allow_half_precision
 
 TOKENS_AT_ONCE = {"cpu": 4096}
 TOKENS_AT_ONCE_ELSEWHERE = 32768
@@ -37,7 +39,26 @@ def build_encoder(config: DropConfig) -> nn.Module:
             if value is not None and hasattr(own, name):
                 setattr(own, name, float(value))
     own.dtype = None  # follow the model around it, whatever the pretrained checkpoint was stored in
-    return AutoModel.from_config(own, **without_pooler(own))
+    encoder = AutoModel.from_config(own, **without_pooler(own))
+    use_cpu_kernels(encoder)
+    allow_half_precision(encoder)
+    return encoder
+
+
+def refresh_dropout(encoder: nn.Module, config: DropConfig) -> None:
+    """Give a built encoder the config's dropout. Each family keeps it in other places, which an empty twin shows."""
+    with torch.device("meta"):
+        twin = build_encoder(config)
+    twins = dict(twin.named_modules())
+    for name, module in encoder.named_modules():
+        if name not in twins:
+            continue
+        if isinstance(module, nn.Dropout):
+            module.p = getattr(twins[name], "p", 0.0)
+        for own, new in ((module, twins[name]), (getattr(module, "config", None), twin.config)):
+            for key in (*_ATTENTION_DROPOUT, *_HIDDEN_DROPOUT):
+                if isinstance(getattr(own, key, None), float):
+                    setattr(own, key, getattr(new, key))
 
 
 def encode(encoder: nn.Module, windows: dict[str, Tensor], places: Tensor, question_mask: Tensor) -> Tensor:

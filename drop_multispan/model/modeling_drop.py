@@ -13,6 +13,7 @@ from transformers.utils import ModelOutput
 
 from .answering import answer
 from .configuration_drop import DropConfig
+from .cpu_kernels import use_cpu_kernels
 from .encoder import build_encoder, encode
 from .errors import InputError
 from .head import Encoded, Tensors
@@ -63,6 +64,7 @@ class DropModel(Shipping, PreTrainedModel):
         self.choices = nn.ModuleDict({name: Scorer(width, [0]) for name in config.heads})
         self.heads = nn.ModuleDict({name: head(config, width) for name, head in head_classes(config.heads).items()})
         self.processor = None if tokenizer is None else DropProcessor(tokenizer, config)
+        use_cpu_kernels(self.heads)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:

@@ -1,8 +1,11 @@
 """Choosing the encoder's precision from the hardware."""
 
 from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any
 
 import torch
+from torch import Tensor, nn
 
 from .configuration_drop import DropConfig
 
@@ -27,3 +30,19 @@ def autocast(device: torch.device, config: DropConfig) -> AbstractContextManager
     if precision == "float32":
         return torch.autocast(device.type, enabled=False)
     return torch.autocast(device.type, getattr(torch, precision))
+
+
+def allow_half_precision(encoder: nn.Module) -> None:
+    """The first DeBERTa adds a float32 bias to its queries, then masks half-precision scores with float32's minimum.
+
+    That raises an overflow error. Casting the bias, which passes through the same method as the queries, avoids it.
+    """
+    for module in encoder.modules():
+        if type(module).__module__.endswith(".modeling_deberta") and hasattr(module, "q_bias"):
+            vars(module)["transpose_for_scores"] = partial(_split_heads, module.num_attention_heads)
+
+
+def _split_heads(heads: Any, vectors: Tensor) -> Tensor:
+    if torch.is_autocast_enabled(vectors.device.type):
+        vectors = vectors.to(torch.get_autocast_dtype(vectors.device.type))
+    return vectors.unflatten(-1, (heads, -1)).transpose(1, 2)

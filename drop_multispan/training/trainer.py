@@ -13,8 +13,10 @@ from transformers.trainer_utils import PredictionOutput, speed_metrics
 from ..data.example import Example
 from ..data.preprocessing import as_examples, column, preprocess
 from ..model.answering import answer
+from ..model.encoder import refresh_dropout
 from ..model.errors import InputError
 from ..model.precision import fastest_precision
+from .allocator import keep_freed_memory
 from .arguments import DropTrainingArguments
 from .publishing import PublishingTrainer
 from .sampling import LengthSampler
@@ -37,6 +39,11 @@ class DropTrainer(PublishingTrainer):
                 train_dataset = preprocess(train_dataset, model.processor)
         if args.device.type == "cpu":
             args.dataloader_pin_memory = False
+        if args.device.type == "cpu" and train_dataset is not None:
+            keep_freed_memory()
+            if model.config.attention_dropout is None:
+                model.config.attention_dropout = 0.0  # it would take a third of each step
+                refresh_dropout(model.encoder, model.config)
         kwargs.setdefault("processing_class", model.processor)
         kwargs.setdefault("data_collator", partial(_collate_with_ids, model.processor.collate))
         super().__init__(model, args, train_dataset=train_dataset, eval_dataset=eval_dataset, **kwargs)

@@ -1,0 +1,87 @@
+import copy
+
+import pytest
+import torch
+from tiny import FAMILIES, tiny_encoder_config, tiny_model
+from torch import nn
+from transformers import AutoModel
+
+from drop_multispan.model import cpu_kernels
+from drop_multispan.model.encoder import refresh_dropout, without_pooler
+from drop_multispan.model.precision import allow_half_precision
+
+
+@pytest.fixture(autouse=True)
+def always_onednn(monkeypatch):
+    monkeypatch.setattr(cpu_kernels, "MIN_PRODUCTS", 0)
+    monkeypatch.setattr(cpu_kernels, "onednn_is_faster", torch.backends.mkldnn.is_available)
+
+
+def outputs_and_gradients(encoder, half):
+    torch.manual_seed(0)
+    ids, mask = torch.randint(4, 200, (3, 40)), torch.arange(40) < torch.tensor([[40], [23], [5]])
+    with torch.autocast("cpu", enabled=half):
+        hidden = encoder(input_ids=ids, attention_mask=mask.long())[0][mask].float()
+    (hidden * torch.randn_like(hidden)).sum().backward()
+    return hidden, torch.cat([weight.grad.flatten() for weight in encoder.parameters() if weight.grad is not None])
+
+
+@pytest.mark.parametrize("half", [False, True])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_outputs_and_gradients_are_those_of_the_stock_encoder(family, half):
+    config = tiny_encoder_config(family)
+    config.initializer_range = 0.2  # large enough for attention, and so its mask and scale, to matter
+    config.update({name: 0.0 for name in vars(config) if "dropout" in name})
+    torch.manual_seed(0)
+    stock = AutoModel.from_config(config, **without_pooler(config)).train()
+    allow_half_precision(stock)
+    fast = copy.deepcopy(stock)
+    cpu_kernels.use_cpu_kernels(fast)
+    assert list(fast.state_dict()) == list(stock.state_dict())
+    for ours, theirs in zip(outputs_and_gradients(fast, half), outputs_and_gradients(stock, half), strict=True):
+        assert (ours - theirs).norm() / theirs.norm() < (0.04 if half else 1e-5)
+
+
+def test_a_model_gets_the_kernels_and_other_models_do_not():
+    model = tiny_model()
+    assert model.encoder.config._attn_implementation == cpu_kernels.ATTENTION
+    assert not {nn.Linear, nn.Dropout} & {type(module) for module in model.encoder.modules()}
+    assert cpu_kernels.ATTENTION not in model.config.to_json_string()
+    assert AutoModel.from_config(tiny_encoder_config()).config._attn_implementation == "sdpa"
+
+
+@pytest.mark.parametrize("frozen", ["weight", "bias"])
+def test_a_partly_frozen_layer_gets_its_other_gradient(frozen):
+    fast, stock, rows = cpu_kernels.Linear(8, 5), nn.Linear(8, 5), torch.randn(8, 3).T
+    stock.load_state_dict(fast.state_dict())
+    for layer in (fast, stock):
+        getattr(layer, frozen).requires_grad_(False)
+        layer(rows).sum().backward()
+    torch.testing.assert_close([fast.weight.grad, fast.bias.grad], [stock.weight.grad, stock.bias.grad])
+
+
+@pytest.mark.parametrize("p", [0.1, 0.5, 0.9])
+def test_dropout_drops_its_share_keeps_the_mean_and_follows_the_seed(p):
+    layer, ones = cpu_kernels.Dropout(p), torch.ones(100_001, 5, requires_grad=True)
+    torch.manual_seed(0)
+    result = layer(ones)
+    result.sum().backward()
+    assert (result == 0).float().mean(0).tolist() == pytest.approx([p] * 5, abs=0.01)
+    assert result.mean().item() == pytest.approx(1, abs=0.02)
+    assert torch.equal(ones.grad, result)
+    assert not torch.equal(layer(ones), result)
+    torch.manual_seed(0)
+    assert torch.equal(layer(ones), result)
+    assert layer.eval()(ones) is ones
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_dropout_can_be_changed_in_a_built_encoder(family):
+    model = tiny_model(family, attention_dropout=0.5, hidden_dropout=0).train()
+
+    def varies():
+        return not torch.equal(*(model.encoder(input_ids=torch.arange(4, 24)[None])[0] for _ in range(2)))
+
+    assert varies()
+    refresh_dropout(model.encoder, model.config.replace(attention_dropout=0))
+    assert not varies()
