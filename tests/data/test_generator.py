@@ -11,6 +11,7 @@ from itertools import combinations, groupby, permutations
 
 import pytest
 
+import drop_multispan
 from drop_multispan.data.example import Example
 from drop_multispan.data.generator import KINDS, PAPER_KINDS, generate, kind_of, with_wrong_passages
 from drop_multispan.data.generator.dice import Dice
@@ -69,8 +70,11 @@ def months(a, b):
 
 
 def test_a_seed_reproduces_under_any_hash_seed():
-    # The generator never calls `datasets`, whose import would take most of this test's time.
-    program = "import sys, unittest.mock; sys.modules['datasets'] = unittest.mock.Mock(); "
+    # The generator needs neither `datasets` nor the model, whose imports would take most of this file's time.
+    program = (
+        "import sys, types, unittest.mock; sys.modules['datasets'] = unittest.mock.Mock(); "
+        f"sys.modules['drop_multispan'] = types.SimpleNamespace(__path__={drop_multispan.__path__!r}, __spec__=None); "
+    )
     program += "from drop_multispan.data.generator import *; print(ascii(generate(60, 3, kinds=KINDS)))"
     run = subprocess.run(
         [sys.executable, "-c", program],

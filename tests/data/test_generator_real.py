@@ -110,6 +110,12 @@ def test_periods_lists_and_names_are_read():
     assert Detail("where", "did Ana Orl die", "Velgrad") in read("Ana Orl died in Velgrad.", Detail)
 
 
+def test_what_only_looks_like_a_list_or_a_clause_is_not_read():
+    assert read("During the Orl Cup, Velgrad and Harrel were beaten.", Listing) == []
+    assert read("The first recorded Orl Storm that hit was in 1986.", Detail) == []
+    assert read(f"{GAME} It ended with a 2-yard TD run by Ren&#233;.", Game) == []
+
+
 def test_little_text_gives_fewer_questions_and_none_gives_none():
     examples = generate_from([GAME], 500)
     assert 10 < len(examples) < 500

@@ -9,7 +9,7 @@ from .history import write_history
 from .statistics import write_statistics
 
 _WRITERS = {
-    write_game: 30,
+    write_game: 44,
     write_history: 42,
     write_census: 17,
     write_statistics: 9,
@@ -18,6 +18,8 @@ _WRITERS = {
 }
 
 
+# About 220 word pieces.
+_MOST_CHARACTERS = 880
 # Few passages can carry these kinds, so drawing among all the writers would waste most drafts.
 _SUITED = {
     "large_count": (write_statistics,),
@@ -30,6 +32,8 @@ _SUITED = {
 
 def write_passage(dice: Dice, kind: str) -> Passage:
     """A passage that may suit this kind of question."""
-    if kind in _SUITED:
-        return dice.choice(_SUITED[kind])(dice)
-    return dice.choices(list(_WRITERS), list(_WRITERS.values()))[0](dice)
+    writer = dice.choice(_SUITED[kind]) if kind in _SUITED else dice.choices(list(_WRITERS), list(_WRITERS.values()))[0]
+    passage = writer(dice)
+    while len(passage.text) > _MOST_CHARACTERS:
+        passage = writer(dice)
+    return passage

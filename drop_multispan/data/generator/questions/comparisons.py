@@ -152,7 +152,7 @@ def which_pass(dice: Dice, table: Table) -> Question | None:
     return spans(
         dice.ask(
             "{prefix} [which|which|what] {what}?",
-            unseen="Can you list {prefix} which {what}?",
+            unseen="Listing them all, {prefix} which {what}?",
             prefix="in" * isinstance(table, Trend),
             what=found[0],
         ),

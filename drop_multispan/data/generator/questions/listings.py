@@ -36,7 +36,7 @@ def which_items(dice: Dice, listing: Listing) -> Question | None:
         )
     text = dice.ask(
         "[Which|What] [||{size}] {noun} {predicate}?",
-        unseen="Can you list which {noun} {predicate}?",
+        unseen="Listing them all, which {noun} {predicate}?",
         size=NUMBER_WORDS[len(items)],
         noun=listing.noun,
         predicate=listing.predicate,

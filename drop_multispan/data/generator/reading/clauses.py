@@ -37,7 +37,8 @@ _CLAUSE = re.compile(
 _NOT_A_SUBJECT = re.compile(
     r"\b(?:that|which|who|whose|when|after|before|while|had|has|have|was|were|is|are|been|be|would|could|not|never|"
     r"to|it|"
-    rf"this|these|there|[a-z]+ed|[a-z]+ing)\b|\b(?:the|an?|and|his|her|their|its|{PREPOSITIONS}|[a-z]+ly)$|\d{{3}}|"
+    rf"this|these|there|[a-z]+ed|[a-z]+ing)\b|\b(?:the|an?|and|first|last|only|his|her|their|its|{PREPOSITIONS}|"
+    rf"[a-z]+ly)$|\d{{3}}|"
     r"['’]s?$",
     re.IGNORECASE,
 )

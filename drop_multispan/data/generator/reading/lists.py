@@ -24,7 +24,7 @@ _COMMON_LIST = re.compile(
     r"(?:(?<=such as )|(?<=include )|(?<=included )|(?<=including )|(?<= are )|(?<= were )|(?<=: "
     rf"))(?P<items>{_COMMON}(?:, {_COMMON})+,? and {_COMMON})(?=[.;]|, (?:but|which)\b)"
 )
-_VERB = re.compile(rf" (?:{'|'.join(BASE_FORMS)})\b")
+_VERB = re.compile(rf" (?:were|are|have|{'|'.join(BASE_FORMS)})\b")
 _PLACES = re.compile(
     r"\b(?P<noun>cities|towns|villages|provinces|states|countries|counties|islands|districts|regions|kingdoms|ports|"
     r"languages|sons|daughters|children|brothers|generals|players|albums|teams)(?: of|:|,)? $"

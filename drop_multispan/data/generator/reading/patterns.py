@@ -4,7 +4,7 @@ import re
 
 from ..facts import MONTHS
 
-CAPITALISED = r"(?:(?:[A-Z]\.){1,2}|St\.|[A-ZÀ-ÖØ-Þ](?:\w|-(?=[^\W\d])|['’](?=[A-Z]))*(?![\w-]))"
+CAPITALISED = r"(?:(?:[A-Z]\.){1,2}|St\.|[A-ZÀ-ÖØ-Þ](?:\w|-(?=[^\W\d])|['’](?=[A-Z]))*(?![\w&-]))"
 NAME = rf"{CAPITALISED}(?: (?:(?:of|de|von|van|du|da|la|bin) )?{CAPITALISED})*"
 MONTH = f"(?:{'|'.join(MONTHS)})"
 YEAR = r"(?:1\d{3}|20[0-2]\d)"
