@@ -1,18 +1,20 @@
 """Question answering where the answer is a span, several spans, a count or a calculation.
 
-Importing the package registers its model with transformers' Auto classes.
+Importing the package registers its model with transformers' Auto classes, and the pipeline task `drop-qa`.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, AutoProcessor
+from transformers.pipelines import PIPELINE_REGISTRY
 
 from .metric import METRIC_PATH
 from .model.configuration_drop import DropConfig
 from .model.errors import InputError
 from .model.modeling_drop import DropModel
 from .model.processing_drop import DropProcessor
+from .model.qa_pipeline import DropPipeline
 
 if TYPE_CHECKING:
     from .data.example import Example
@@ -27,6 +29,7 @@ __all__ = [
     "METRIC_PATH",
     "DropConfig",
     "DropModel",
+    "DropPipeline",
     "DropProcessor",
     "DropTrainer",
     "DropTrainingArguments",
@@ -64,3 +67,4 @@ AutoConfig.register(DropConfig.model_type, DropConfig, exist_ok=True)
 AutoModel.register(DropConfig, DropModel, exist_ok=True)
 AutoModelForQuestionAnswering.register(DropConfig, DropModel, exist_ok=True)
 AutoProcessor.register(DropConfig, DropProcessor, exist_ok=True)
+PIPELINE_REGISTRY.register_pipeline("drop-qa", DropPipeline, pt_model=AutoModel, type="text")

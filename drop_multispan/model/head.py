@@ -45,6 +45,7 @@ class Head(nn.Module):
     INPUTS: ClassVar[dict[str, str]] = {}
     LABELS: ClassVar[dict[str, str]] = {}
     ANSWERS_LISTS: ClassVar[bool] = False
+    ANSWERS_ONE_SPAN: ClassVar[bool] = False
     DECLINES: ClassVar[bool] = False
 
     def __init__(self, config: DropConfig, width: int) -> None:

@@ -15,6 +15,7 @@ from .gold import Gold
 from .head import Lists
 from .heads import head_classes
 from .pair import Pair
+from .repository import write_requirements
 from .tokenizing import PairTokenizer
 from .windows import excerpt, place_windows
 
@@ -43,6 +44,8 @@ class DropProcessor(ProcessorMixin):
         # The options live in config.json alone. Beside weights, that file is the model's to write.
         if not any(Path(save_directory).glob("*.safetensors")):
             self.config.save_pretrained(save_directory)
+        # The stock Trainer's pushes during training have no code but what is saved here, which is all of it.
+        write_requirements(save_directory)
         return super().save_pretrained(save_directory, push_to_hub, **kwargs)
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,0 +1,34 @@
+"""The handler that an Inference Endpoint runs. It is loaded as a lone file, so it imports none of its neighbours."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from transformers import pipeline
+
+# The task's parameters, and `heads`. A request cannot lift the owner's limits, such as `max_passage_chars`.
+PARAMETERS = (
+    *("top_k", "doc_stride", "max_answer_len", "max_seq_len", "max_question_len"),
+    *("handle_impossible_answer", "align_to_words", "heads"),
+)
+REQUEST = '{"inputs": {"question": "...", "context": "..."}, "parameters": {...}}'
+
+
+class EndpointHandler:
+    """Takes the Hub's question-answering request. A malformed one raises `ValueError`."""
+
+    def __init__(self, path: str = "") -> None:
+        self.pipeline = pipeline("question-answering", model=str(path or "."), trust_remote_code=True)
+
+    def __call__(self, data: Any) -> list[Any]:
+        """The answers, best first. For several questions, one such list each."""
+        if not isinstance(data, Mapping) or not isinstance(data.get("inputs"), Mapping | list):
+            raise ValueError(f"A request looks like {REQUEST}.")
+        parameters = {} if data.get("parameters") is None else data["parameters"]
+        if not isinstance(parameters, Mapping):
+            raise ValueError(f"parameters must be an object, as in {REQUEST}.")
+        if unknown := sorted(parameters.keys() - set(PARAMETERS)):
+            raise ValueError(f"Unknown parameter {', '.join(unknown)}. The parameters are {', '.join(PARAMETERS)}.")
+        found = self.pipeline(data["inputs"], **parameters)
+        if (parameters.get("top_k") or 1) > 1:
+            return found
+        return [found] if isinstance(found, Mapping) else [[answer] for answer in found]
