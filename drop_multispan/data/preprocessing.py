@@ -15,10 +15,11 @@ import pyarrow as pa
 from datasets import Dataset, Features, List, Value
 
 from ..model import processing_drop
+from ..model.answering import by_passage, chunks
 from ..model.configuration_drop import OPTIONS
 from ..model.errors import InputError
 from ..model.processing_drop import DropProcessor
-from .example import FEATURES, Example, to_dataset
+from .example import Example
 from .reading import read_examples
 
 logger = logging.getLogger(__name__)
@@ -58,12 +59,15 @@ def derive(
         caps=List(Value("string")),
         **_features(processor.row_types),
     )
-    return to_dataset(examples).map(
-        _rows,
-        fn_kwargs={"processor": processor, "schema": features.arrow_schema},
+    # The table holds only indices: with the text, it would repeat each passage for each of its questions.
+    order = by_passage([example.context for example in examples])
+    rows = Dataset(pa.table({"index": order}), fingerprint=fingerprint).map(
+        _table,
+        input_columns="index",
+        fn_kwargs={"examples": examples, "processor": processor, "schema": features.arrow_schema},
         batched=True,
         batch_size=512,
-        remove_columns=list(FEATURES),
+        remove_columns="index",
         features=features,
         num_proc=num_proc if num_proc and num_proc > 1 else None,
         cache_file_name=str(folder / f"{fingerprint}.arrow") if datasets.is_caching_enabled() else None,
@@ -71,6 +75,7 @@ def derive(
         new_fingerprint=fingerprint,
         desc="Finding derivations",
     )
+    return rows if order == sorted(order) else rows.select(np.argsort(order), keep_in_memory=True)
 
 
 def learnable(rows: Dataset) -> Dataset:
@@ -99,8 +104,8 @@ def caps_hit(rows: Dataset) -> dict[str, int]:
 
 def settings_hash(processor: DropProcessor) -> str:
     """It changes with the tokenizer, the options, or the code that builds rows."""
-    tokenizer = json.loads(processor.tokenizer.backend_tokenizer.to_str())
-    tokenizer["truncation"] = tokenizer["padding"] = None  # any call may set them, and they are never used here
+    own = processor._pair_tokenizer  # the copy that makes the rows, whatever has since been done to the original
+    tokenizer = [own.backend.to_str(), sorted(own.special_ids)]
     options = {name: getattr(processor.config, name) for name in OPTIONS if name not in _NOT_IN_ROWS}
     options["standard_numbers"] = [float(number) for number in options["standard_numbers"]]
     return hashlib.sha256(json.dumps([tokenizer, options, _code_hash()], sort_keys=True).encode()).hexdigest()
@@ -125,16 +130,22 @@ def _features(types: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _features(kind) if isinstance(kind, Mapping) else List(Value(kind)) for name, kind in types.items()}
 
 
-def _rows(batch: Mapping[str, list], processor: DropProcessor, schema: pa.Schema) -> pa.Table:
-    pairs = processor.pairs(batch["question"], batch["context"])
+def _table(indices: list[int], examples: Sequence[Example], processor: DropProcessor, schema: pa.Schema) -> pa.Table:
+    batch = [examples[index] for index in indices]
+    parts = chunks([example.context for example in batch], range(len(batch)))
+    return pa.concat_tables(_rows([batch[at] for at in part], processor, schema) for part in parts)
+
+
+def _rows(examples: Sequence[Example], processor: DropProcessor, schema: pa.Schema) -> pa.Table:
+    pairs = processor.pairs([example.question for example in examples], [example.context for example in examples])
     rows, lengths = [], []
-    for pair, answers, starts in zip(pairs, batch["answers"], batch["starts"], strict=True):
-        rows.append(processor.training_row(pair, answers[0] if answers else None, starts))
+    for pair, example in zip(pairs, examples, strict=True):
+        rows.append(processor.training_row(pair, example.answers[0] if example.answers else None, example.starts))
         windows, size = processor.encoded_size(pair)
         # Batches are padded to their longest window, so that is what they are grouped by.
         lengths.append(size if windows <= processor.config.max_train_windows else processor.config.max_seq_length)
     columns = {
-        "id": batch["id"],
+        "id": [example.id for example in examples],
         "length": lengths,
         "learnable": [any(row["labels"]["derivable"]) for row in rows],
         "caps": [sorted(pair.caps) for pair in pairs],

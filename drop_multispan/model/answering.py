@@ -16,7 +16,7 @@ from .selection import select
 
 # Questions are tokenized and sorted this many at a time, which keeps memory flat in their number.
 CHUNK_QUESTIONS = 1024
-CHUNK_CHARACTERS = 4_000_000
+CHUNK_CHARACTERS = 1_000_000
 
 
 class Answered(NamedTuple):
@@ -43,7 +43,7 @@ def answer(
     model.eval()
     try:
         with tqdm(total=len(questions), desc="Answering", unit="question", disable=not progress, leave=False) as bar:
-            for chunk in _chunks(contexts):
+            for chunk in chunks(contexts, by_passage(contexts)):
                 texts = [questions[index] for index in chunk], [contexts[index] for index in chunk]
                 pairs = dict(zip(chunk, processor.pairs(*texts), strict=True))
                 sizes = {index: processor.encoded_size(pair) for index, pair in pairs.items()}
@@ -60,13 +60,20 @@ def answer(
     return [results[index] for index in range(len(questions))]
 
 
-def _chunks(contexts: Sequence[str]) -> Iterator[range]:
+def by_passage(contexts: Sequence[str]) -> list[int]:
+    """The indices with each passage's questions together, so that shuffled input shares the work on a passage too."""
+    first: dict[str, int] = {}
+    return sorted(range(len(contexts)), key=lambda index: first.setdefault(contexts[index], index))
+
+
+def chunks(contexts: Sequence[str], order: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Consecutive parts of `order`, each with a bounded number of questions and amount of distinct text."""
     start = characters = 0
-    for index, context in enumerate(contexts):
-        characters += len(context) if index == start or context != contexts[index - 1] else 0
-        if index + 1 in (len(contexts), start + CHUNK_QUESTIONS) or characters > CHUNK_CHARACTERS:
-            yield range(start, index + 1)
-            start, characters = index + 1, 0
+    for at, index in enumerate(order):
+        characters += len(contexts[index]) if at == start or contexts[index] != contexts[order[at - 1]] else 0
+        if at + 1 in (len(order), start + CHUNK_QUESTIONS) or characters > CHUNK_CHARACTERS:
+            yield order[start : at + 1]
+            start, characters = at + 1, 0
 
 
 def _batches(sizes: Mapping[int, tuple[int, int]], budget: int, limit: int | None) -> Iterator[list[int]]:

@@ -1,0 +1,282 @@
+"""Every speed ratio of docs/speed.md, each against a baseline measured in the same run.
+
+python benchmarks/speed.py drop_dataset_dev.json
+python benchmarks/speed.py --random_layers 6 --device cuda --size 10
+"""
+
+import argparse
+import os
+import random
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import datasets
+import torch
+import transformers
+from inputs import add_arguments, find_encoder, read_questions
+from transformers import AutoModel, TrainerCallback
+
+from drop_multispan.data.example import Example
+from drop_multispan.data.preprocessing import column, derive, preprocess
+from drop_multispan.model.encoder import token_budget
+from drop_multispan.model.modeling_drop import DropModel
+from drop_multispan.model.precision import autocast, fastest_precision
+from drop_multispan.training.arguments import DropTrainingArguments
+from drop_multispan.training.trainer import DropTrainer
+
+PAPER_HEADS = ["passage_span", "question_span", "count", "arithmetic", "multi_span"]
+BATCH = 12
+WARM_UP_STEPS = 3
+
+# How much work `--size 1` stands for.
+BASELINE_STEPS, TRAINING_STEPS, ANSWERED, PREPROCESSED, LONG_PASSAGES = 4, 24, 240, 3000, 6
+
+
+class Result(NamedTuple):
+    work: str
+    baseline: str
+    measured: str
+    ratio: float
+    least: float | None = None
+    most: float | None = None
+
+    def __str__(self) -> str:
+        target = f">= {self.least}" if self.least else f"<= {self.most}"
+        met = self.ratio >= self.least if self.least else self.ratio <= self.most
+        cells = self.work, self.baseline, self.measured, f"{self.ratio:.3g}", target, "yes" if met else "no"
+        return f"| {' | '.join(cells)} |"
+
+
+class Benchmark:
+    def __init__(self, args: argparse.Namespace, folder: Path) -> None:
+        self.args, self.folder, self.device = args, folder, torch.device(args.device)
+        self.examples = read_questions(args)
+        self.encoder = find_encoder(args, self.examples, folder / "encoder")
+        transformers.set_seed(0)
+        model = DropModel.from_encoder_pretrained(self.encoder, heads=PAPER_HEADS, precision=args.precision)
+        self.model, self.processor = model.to(self.device), model.processor
+
+    def scaling(self) -> Iterator[Result]:
+        """It runs first, because a process's peak memory never falls."""
+        for name, work, count in (("preprocessing", self._derive, PREPROCESSED), ("answering", self._answer, ANSWERED)):
+            usual = self._sample(self._sized(count) // 10)
+            # Marked, so that no work on a passage can be shared between the copies.
+            many = [replace(e, id=f"{n}-{e.id}", context=f"{e.context} {n}") for n in range(10) for e in usual]
+            work(usual)
+            peak = peak_megabytes()
+            yield self._tenfold(f"{name}, 10 times the questions", work, usual, many)
+            after = peak_megabytes()
+            yield Result("  its peak memory", f"{peak:,.0f} MB", f"{after:,.0f} MB", after / peak, most=1.25)
+
+        for name, work, count in (("preprocessing", self._derive, 50), ("answering", self._answer_singly, 1)):
+            usual = self._spread(self.examples, self._sized(LONG_PASSAGES) * count, lambda e: len(e.context))
+            longer = [replace(e, context=" ".join([e.context] * 10)) for e in usual]
+            yield self._tenfold(f"{name}, passages 10 times as long", work, usual, longer)
+
+    def preprocessing(self) -> Iterator[Result]:
+        examples = self._sample(self._sized(PREPROCESSED))
+
+        def bare() -> None:
+            for at in range(0, len(examples), 512):
+                self.processor.tokenizer(*texts(examples[at : at + 512]), return_offsets_mapping=True)
+
+        theirs, ours = self._fastest(bare, lambda: self._derive(examples))
+        yield Result(
+            "preprocessing, time", rate(len(examples), theirs), rate(len(examples), ours), ours / theirs, most=2
+        )
+
+    def answering(self) -> Iterator[Result]:
+        examples, encoder = self._sample(self._sized(ANSWERED)), self._stock_encoder().eval()
+        windows = []
+        for pair in self.processor.pairs(*texts(examples)):
+            batch = self.processor.collate([self.processor.row(pair)])
+            names = [name for name in batch if name != "features"]
+            for n, mask in enumerate(batch["attention_mask"][0]):
+                windows.append({name: batch[name][0, n, mask > 0].tolist() for name in names})
+        windows.sort(key=lambda window: -len(window["input_ids"]))
+        batches = []
+        while windows:
+            count = max(token_budget(self.device) // len(windows[0]["input_ids"]), 1)
+            batches.append(self.processor.tokenizer.pad(windows[:count], return_tensors="pt").to(self.device))
+            del windows[:count]
+
+        def bare() -> None:
+            with torch.no_grad(), autocast(self.device, self.model.config):
+                for batch in batches:
+                    encoder(**batch)
+
+        theirs, ours = self._fastest(bare, lambda: self._answer(examples))
+        yield Result("answering, speed", rate(len(examples), theirs), rate(len(examples), ours), theirs / ours, 0.85)
+
+    def training(self) -> Iterator[Result]:
+        rows = preprocess(self.examples, self.processor)
+        ids, sizes = set(column(rows, "id")), column(rows, "length")
+        theirs = self._stock_training([example for example in self.examples if example.id in ids])
+
+        steps = self._sized(TRAINING_STEPS)
+        rows = rows.select(self._spread(range(len(rows)), steps * BATCH, sizes.__getitem__))
+        args = DropTrainingArguments(
+            self.folder / "run",
+            per_device_train_batch_size=BATCH,
+            max_steps=WARM_UP_STEPS,
+            use_cpu=self.device.type == "cpu",
+            save_strategy="no",
+            disable_tqdm=True,
+        )
+        trainer = DropTrainer(self.model, args, rows)
+        with redirect_stdout(sys.stderr):
+            trainer.train()
+            args.max_steps = steps
+            trainer.add_callback(watch := Stopwatch(self.model.encoder, self.now))
+            trainer.train()
+        ours = len(rows) / watch.whole
+        yield Result("training, speed", f"{theirs:.3g} questions/s", f"{ours:.3g} questions/s", ours / theirs, 4)
+        times = (f"{seconds / steps * 1000:.0f} ms a step" for seconds in (watch.whole, watch.outside))
+        yield Result("summaries, heads, loss and collation", *times, watch.outside / watch.whole, most=0.12)
+
+    def now(self) -> float:
+        if self.device.type != "cpu":
+            torch.accelerator.synchronize()
+        return time.process_time() if self.args.process_time else time.perf_counter()
+
+    def _stock_training(self, examples: list[Example]) -> float:
+        """Questions a second. The few batches timed are spread evenly over the padded lengths of a whole epoch."""
+        encoder, examples = self._stock_encoder().train(), random.Random(0).sample(examples, len(examples))
+        optimizer = torch.optim.AdamW(encoder.parameters(), 1e-5)
+        options = {"padding": True, "truncation": True, "max_length": self.model.config.max_seq_length}
+        epoch = [
+            self.processor.tokenizer(*texts(examples[at : at + BATCH]), return_tensors="pt", **options)
+            for at in range(0, len(examples) - BATCH + 1, BATCH)
+        ]
+        batches = self._spread(epoch, self._sized(BASELINE_STEPS), lambda batch: batch["input_ids"].shape[1])
+
+        def step(batch: Any) -> None:
+            encoder(**{name: values.to(self.device) for name, values in batch.items()})[0].square().mean().backward()
+            optimizer.step()
+            optimizer.zero_grad()
+
+        step({name: values[:2] for name, values in batches[0].items()})
+        started = self.now()
+        for batch in batches:
+            step(batch)
+        return len(batches) * BATCH / (self.now() - started)
+
+    def _stock_encoder(self) -> Any:
+        return AutoModel.from_pretrained(self.encoder, dtype=torch.float32).to(self.device)
+
+    def _derive(self, examples: Sequence[Example]) -> None:
+        derive(examples, self.processor, use_cache=False)
+
+    def _answer(self, examples: Sequence[Example]) -> None:
+        self.model.predict(*texts(examples))
+
+    def _answer_singly(self, examples: Sequence[Example]) -> None:
+        for example in examples:
+            self.model.predict(example.question, example.context)
+
+    def _tenfold(self, name: str, work: Callable, usual: list[Example], larger: list[Example]) -> Result:
+        short, long = self._fastest(lambda: work(usual), lambda: work(larger))
+        return Result(name, f"{short:.3g} s", f"{long:.3g} s", long / short, most=12)
+
+    def _fastest(self, *works: Callable[[], Any]) -> list[float]:
+        """The best time of each, taking turns so that a disturbance is unlikely to hit one alone."""
+        best = [float("inf")] * len(works)
+        for _ in range(self.args.repeats):
+            for n, work in enumerate(works):
+                started = self.now()
+                work()
+                best[n] = min(best[n], self.now() - started)
+        return best
+
+    def _sample(self, count: int) -> list[Example]:
+        """Random passages, each with its questions."""
+        passages = [list(group) for _, group in groupby(self.examples, lambda example: example.context)]
+        random.Random(0).shuffle(passages)
+        return [example for passage in passages for example in passage][: max(count, 1)]
+
+    def _sized(self, count: int) -> int:
+        return max(round(count * self.args.size), 1)
+
+    @staticmethod
+    def _spread(items: Sequence, count: int, size: Callable) -> list:
+        """Items at evenly spaced quantiles of size."""
+        ordered = sorted(items, key=size)
+        return [ordered[(2 * n + 1) * len(ordered) // (2 * count)] for n in range(count)]
+
+
+class Stopwatch(TrainerCallback):
+    """Times whole steps, and within them all that comes before the encoder or between its two passes."""
+
+    def __init__(self, encoder: torch.nn.Module, now: Callable[[], float]) -> None:
+        self.now, self.whole, self.outside = now, 0.0, 0.0
+        encoder.register_forward_pre_hook(self._enter)
+        encoder.register_forward_hook(self._leave)
+
+    def on_epoch_begin(self, *args: Any, **kwargs: Any) -> None:
+        self.started = self.left = self.now()
+
+    def on_step_end(self, *args: Any, **kwargs: Any) -> None:
+        self.left = self.now()
+        self.whole = self.left - self.started
+
+    def _enter(self, *args: Any) -> None:
+        self.outside += self.now() - self.left
+
+    def _leave(self, encoder: torch.nn.Module, inputs: Any, output: Any) -> None:
+        output[0].register_hook(self._enter)
+        self.left = self.now()
+
+
+def texts(examples: Sequence[Example]) -> tuple[list[str], list[str]]:
+    return [example.question for example in examples], [example.context for example in examples]
+
+
+def rate(questions: int, seconds: float) -> str:
+    return f"{questions / seconds:,.1f} questions/s"
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+ROWS = ("scaling", "preprocessing", "answering", "training")
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add_arguments(parser)
+    parser.add_argument("--device", default="cpu", choices=["cpu", "cuda", "mps"])
+    parser.add_argument("--rows", nargs="+", default=ROWS, choices=ROWS, help="the parts to run")
+    parser.add_argument("--precision", default="auto", help="of the model, and of the baseline for answering")
+    parser.add_argument("--size", type=float, default=1, help="multiplies the amount of work")
+    parser.add_argument("--repeats", type=int, default=2, help="all but training takes the best of so many")
+    parser.add_argument("--process_time", action="store_true", help="for one thread on a busy machine")
+    args = parser.parse_args(argv)
+
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    datasets.disable_progress_bars()
+    with tempfile.TemporaryDirectory() as folder:
+        datasets.config.HF_DATASETS_CACHE = Path(folder) / "cache"
+        benchmark = Benchmark(args, Path(folder))
+        device, config = benchmark.device, benchmark.model.config
+        name = torch.cuda.get_device_name() if device.type == "cuda" else torch.cpu.get_capabilities().get("cpu_name")
+        precision = fastest_precision(device, config) if args.precision == "auto" else args.precision
+        print(f"{device}: {name}; threads: {torch.get_num_threads()}; {precision}; torch {torch.__version__}\n")
+        print("| work | baseline | measured | ratio | target | met |\n| --- | --- | --- | --- | --- | --- |")
+        for row in (row for row in ROWS if row in args.rows):
+            for result in getattr(benchmark, row)():
+                print(result, flush=True)
+
+
+if __name__ == "__main__":
+    main()
