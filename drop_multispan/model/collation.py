@@ -40,6 +40,7 @@ def lay_out(rows: Sequence[Mapping[str, Any]], tokenizer: PairTokenizer, config:
     shape = (len(rows), max(map(len, placed)), length)
     input_ids, mask, types = np.full(shape, tokenizer.pad_id), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
     places = np.zeros((len(rows), max(lengths)), np.int64)
+    sources = np.full(shape, -1) if config.hints else None  # the token that each position of each window holds
     for b, (row, q, windows) in enumerate(zip(rows, questions, placed, strict=True)):
         ids = np.asarray(row["input_ids"])
         opening = np.concatenate([tokenizer.before, ids[:q], tokenizer.between])
@@ -47,6 +48,9 @@ def lay_out(rows: Sequence[Mapping[str, Any]], tokenizer: PairTokenizer, config:
         for w, (start, stop, own_start, own_stop) in enumerate(windows):
             window = np.concatenate([opening, ids[q + start : q + stop], tokenizer.after])
             input_ids[b, w, : len(window)] = window
+            if sources is not None:
+                sources[b, w, places[b, :q]] = np.arange(q)
+                sources[b, w, len(opening) : len(opening) + stop - start] = np.arange(q + start, q + stop)
             mask[b, w, : len(window)] = 1
             types[b, w, len(opening) : len(window)] = tokenizer.passage_type
             places[b, q + own_start : q + own_stop] = np.arange(own_start, own_stop) + w * length + len(opening) - start
@@ -58,6 +62,8 @@ def lay_out(rows: Sequence[Mapping[str, Any]], tokenizer: PairTokenizer, config:
         "question_mask": columns[: asked.max()] < asked,
         "passage_mask": (columns >= asked) & (columns < np.array(lengths)[:, None]),
     }
+    if sources is not None:
+        arrays["sources"] = sources
     if tokenizer.passage_type and getattr(config.encoder_config, "type_vocab_size", 0) > tokenizer.passage_type:
         arrays["token_type_ids"] = types
     return {name: torch.from_numpy(array) for name, array in arrays.items()}

@@ -59,8 +59,18 @@ class DropConfig(PreTrainedConfig):
     max_answer_length: int = _option(50, "Tokens in the answer of a single-span head.", least=1)
     align_to_words: bool = _option(True, "Single spans start and end at the edges of words.")
     max_count: int = _option(9, "The largest count.", least=1)
+    count_mentions: bool = _option(False, "Count by marking mentions, which are then the count's evidence.")
     standard_numbers: list[float] = _option([100, 1], "Operands that every sum can use.")
     max_terms: int = _option(2, "Terms in a sum that training searches for.", least=1)
+    operations: list[str] = _option(
+        [
+            *("days_between", "months_between", "calendar_months_between", "years_between"),
+            *("mean", "product", "ratio", "percent_of", "percent_change"),
+        ],
+        "The operations of the operation head. There are also number, difference, sum and complement.",
+    )
+    hints: bool = _option(False, "Tell the model which words are shared, and how numbers rank and compare.")
+    own_loss_weight: float = _option(0.0, "Also train each head that has a derivation, whichever wins.", least=0)
 
     tag_scheme: str = _option("BIO", "The tags of the multi-span head.", "BIO", "IO")
     tag_loss: str = _option(

@@ -2,10 +2,13 @@
 
 import copy
 import inspect
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 from transformers import MODEL_MAPPING, AutoModel
 
 from .configuration_drop import DropConfig
@@ -15,6 +18,9 @@ from .precision import allow_half_precision
 
 TOKENS_AT_ONCE = {"cpu": 4096}
 TOKENS_AT_ONCE_ELSEWHERE = 32768
+# In training, the tokens whose activations are kept at one time.
+KEPT_TOKENS_PER_QUESTION = 512
+KEPT_TOKENS_AT_LEAST = 4096
 
 _ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
 _HIDDEN_DROPOUT = ("hidden_dropout_prob", "dropout", "embedding_dropout", "mlp_dropout")
@@ -61,16 +67,16 @@ def refresh_dropout(encoder: nn.Module, config: DropConfig) -> None:
                     setattr(own, key, getattr(new, key))
 
 
-def encode(encoder: nn.Module, windows: dict[str, Tensor], places: Tensor, question_mask: Tensor) -> Tensor:
+def encode(encoder: Callable, windows: dict[str, Tensor], places: Tensor, question_mask: Tensor) -> Tensor:
     """[B, T, H] from `windows` of [B, W, L]. `places` [B, T] holds window × L + position for each token."""
     batch, count, length = windows["attention_mask"].shape
     flat = {name: values.flatten(0, 1) for name, values in windows.items()}
     if count == 1:
-        return pick(_run(encoder, flat), places)
+        return pick(_run(encoder, flat, batch), places)
 
     real = windows["attention_mask"][:, :, 0] > 0  # [B, W]; real windows come first
     kept = real.flatten().nonzero()[:, 0]
-    hidden = _run(encoder, {name: values[kept] for name, values in flat.items()})  # [N, L, H]
+    hidden = _run(encoder, {name: values[kept] for name, values in flat.items()}, batch)  # [N, L, H]
     counts = real.sum(1, keepdim=True)
     first = (counts.cumsum(0) - counts) * length
     tokens = hidden.flatten(0, 1).index_select(0, (first + places).flatten()).unflatten(0, places.shape)
@@ -83,10 +89,21 @@ def encode(encoder: nn.Module, windows: dict[str, Tensor], places: Tensor, quest
     return torch.cat([question, tokens[:, width:]], 1)
 
 
-def _run(encoder: nn.Module, inputs: dict[str, Tensor]) -> Tensor:
+def _run(encoder: Callable, inputs: dict[str, Tensor], questions: int) -> Tensor:
+    """Encode a bounded number of windows at a time, so that long passages need little more memory than short ones."""
     count, length = inputs["attention_mask"].shape
-    step = max(token_budget(inputs["attention_mask"].device) // length, 1)
-    if torch.is_grad_enabled() or count <= step:
-        return encoder(**inputs)[0]
-    parts = ({name: values[at : at + step] for name, values in inputs.items()} for at in range(0, count, step))
-    return torch.cat([encoder(**part)[0] for part in parts])
+    training = torch.is_grad_enabled()
+    if training:
+        step = max(max(questions * KEPT_TOKENS_PER_QUESTION, KEPT_TOKENS_AT_LEAST) // length, questions)
+    else:
+        step = max(token_budget(inputs["attention_mask"].device) // length, 1)
+
+    def vectors(start: int, stop: int, *tensors: Tensor) -> Tensor:
+        return encoder(**{name: values[start:stop] for name, values in zip(inputs, tensors, strict=True)})[0]
+
+    if count <= step:
+        return vectors(0, count, *inputs.values())
+    # Only the last part keeps its activations; the backward pass computes the others again.
+    earlier = partial(checkpoint, vectors, use_reentrant=False) if training else vectors
+    parts = [earlier(max(stop - step, 0), stop, *inputs.values()) for stop in reversed(range(count - step, 0, -step))]
+    return torch.cat([*parts, vectors(count - step, count, *inputs.values())])

@@ -17,6 +17,7 @@ from .configuration_drop import DropConfig
 from .gold import Gold
 from .head import Arrays, Candidate, Encoded, Head, Lists, Tensors
 from .layers import FeedForward, masked_logsumexp, pick, tuples
+from .long_sums import long_sums
 from .numerals import format_number
 from .pair import Pair
 from .words import Range
@@ -46,7 +47,10 @@ class ArithmeticHead(Head):
             return None
         config = pair.config
         target = gold.number if config.round_results else float(gold.number)
-        found = _short_sums(_values(pair), target, len(config.standard_numbers), config.max_terms)
+        values = _values(pair)
+        found = _short_sums(values, target, len(config.standard_numbers), config.max_terms)
+        if not found and config.max_terms > 2:
+            found = long_sums(pair, values, target)
         found = list(pair.capped(found, config.max_derivations, "max_derivations"))
         padded = [term for terms in found for term in (*terms, *[-1] * (config.max_terms - len(terms)))]
         return {"terms": padded} if found else None
@@ -89,7 +93,7 @@ class ArithmeticHead(Head):
         best = tuple(2 * int(index) + int(signs[index].argmax()) for index in np.flatnonzero(signs.max(1) > 0))
         yield candidate(best) if _is_sum(best, standard) else None
         likely = sorted(np.argsort(-odds, kind="stable")[:RUNNER_UP_TERMS].tolist())
-        others = [terms for size in range(pair.config.max_terms) for terms in combinations(likely, size + 1)]
+        others = [terms for size in range(min(pair.config.max_terms, 3)) for terms in combinations(likely, size + 1)]
         for terms in sorted(others, key=lambda terms: -sum(odds[term] for term in terms)):
             if terms != best and _is_sum(terms, standard):
                 yield candidate(terms)

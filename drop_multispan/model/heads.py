@@ -6,7 +6,10 @@ from .errors import InputError
 from .head import Head
 from .head_arithmetic import ArithmeticHead
 from .head_count import CountHead
+from .head_date import DateHead
 from .head_multi_span import MultiSpanHead
+from .head_no_answer import NoAnswerHead
+from .head_operation import OperationHead
 from .head_passage_span import PassageSpanHead
 from .head_question_span import QuestionSpanHead
 
@@ -16,6 +19,9 @@ HEADS: dict[str, type[Head]] = {
     "count": CountHead,
     "arithmetic": ArithmeticHead,
     "multi_span": MultiSpanHead,
+    "operation": OperationHead,
+    "date": DateHead,
+    "no_answer": NoAnswerHead,
 }
 
 

@@ -33,12 +33,35 @@ class FeedForward(nn.Module):
         return self.output(self.dropout(self.hidden(vectors).relu()))
 
 
+class BitEmbedding(nn.Embedding):
+    """The sum of a vector for each bit that is set. A new one is all zeros, and so changes nothing."""
+
+    starts_at_zero = True
+
+    def forward(self, input: Tensor) -> Tensor:
+        bits = input.clamp(min=0)[..., None] >> torch.arange(self.num_embeddings, device=input.device)
+        return (bits & 1).to(self.weight.dtype) @ self.weight
+
+
 def masked_log_softmax(scores: Tensor, mask: Tensor, dim: int = -1) -> Tensor:
     return scores.masked_fill(~mask, NEVER).log_softmax(dim).masked_fill(~mask, NEVER)
 
 
 def masked_logsumexp(scores: Tensor, mask: Tensor) -> Tensor:
     return scores.masked_fill(~mask, NEVER).logsumexp(-1)
+
+
+def log_subset_sums(scores: Tensor, largest: int) -> Tensor:
+    """For each size from 0 to `largest`, the log of the sum of exp(total score) over all subsets of the last axis."""
+    # logcumsumexp's gradient loses all its digits beside NEVER, so impossible items get a milder value here.
+    floor, real = -1e4, (scores > NEVER / 2).sum(-1, keepdim=True)
+    scores, before = scores.clamp(min=floor), torch.zeros_like(scores)
+    sums = [before[..., 0]]
+    for _ in range(largest):
+        running = (before + scores).logcumsumexp(-1)  # over the subsets of this size that end at or before each item
+        sums.append(running[..., -1])
+        before = nn.functional.pad(running[..., :-1], (1, 0), value=floor)
+    return torch.stack(sums, -1).masked_fill(torch.arange(largest + 1, device=scores.device) > real, NEVER)
 
 
 def pick(values: Tensor, index: Tensor) -> Tensor:

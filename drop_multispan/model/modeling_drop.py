@@ -18,7 +18,8 @@ from .encoder import build_encoder, encode
 from .errors import InputError
 from .head import Encoded, Tensors
 from .heads import head_classes
-from .layers import Scorer, masked_log_softmax, masked_logsumexp
+from .hints import BITS
+from .layers import BitEmbedding, Scorer, masked_log_softmax, masked_logsumexp, pick
 from .loading import load_config, load_encoder, loading
 from .processing_drop import HUB_ARGUMENTS, DropProcessor, paired
 from .shipping import Shipping
@@ -57,6 +58,10 @@ class DropModel(Shipping, PreTrainedModel):
         super().__init__(config)
         width = config.encoder_config.hidden_size
         self.encoder = build_encoder(config)
+        if config.hints:
+            # Before the encoder, so that it can attend by them; and after, so that heads need not wait for that.
+            self.hints_in = BitEmbedding(len(BITS), self.encoder.get_input_embeddings().embedding_dim)
+            self.hints_out = BitEmbedding(len(BITS), width)
         self.question_attention = Scorer(width, [0])
         self.passage_attention = Scorer(width, [0])
         # The head predictor. Each head has its own last layer, so that heads can be added to a trained model.
@@ -71,6 +76,8 @@ class DropModel(Shipping, PreTrainedModel):
         super()._init_weights(module)
         if hasattr(module, "prior"):
             init.copy_(module.bias, torch.tensor(module.prior))
+        if hasattr(module, "starts_at_zero"):
+            init.zeros_(module.weight)
 
     @classmethod
     def from_encoder_pretrained(cls, name_or_path: Any, **options: Any) -> "DropModel":
@@ -127,7 +134,10 @@ class DropModel(Shipping, PreTrainedModel):
         windows = {"input_ids": input_ids, "attention_mask": attention_mask}
         if token_type_ids is not None:
             windows["token_type_ids"] = token_type_ids
-        tokens = encode(self.encoder, windows, features["places"], features["question_mask"])
+        if self.config.hints:
+            sources = features["sources"]
+            windows["hints"] = pick(features["hints"], sources.flatten(1)).view_as(sources).masked_fill(sources < 0, 0)
+        tokens = encode(self._encode_windows, windows, features["places"], features["question_mask"])
 
         # The heads are cheap, and sums over hundreds of words need more digits than half precision has.
         with torch.autocast(tokens.device.type, enabled=False):
@@ -144,9 +154,21 @@ class DropModel(Shipping, PreTrainedModel):
             counted = derivable.any(1)
             likelihood = masked_logsumexp(logits + torch.stack(by_head, 1), derivable).masked_fill(~counted, 0)
             loss = -likelihood.sum() / counted.sum().clamp(min=1)
+            if self.training and self.config.own_loss_weight:
+                own = torch.stack(by_head, 1).masked_fill(~derivable, 0).sum(1) / derivable.sum(1).clamp(min=1)
+                loss = loss - self.config.own_loss_weight * own.sum() / counted.sum().clamp(min=1)
         return DropOutput(loss=loss, logits=logits, log_likelihood=likelihood, head_outputs=outputs)
 
+    def _encode_windows(self, input_ids: Tensor, hints: Tensor | None = None, **inputs: Tensor) -> Any:
+        if hints is None:
+            return self.encoder(input_ids=input_ids, **inputs)
+        words = self.encoder.get_input_embeddings()(input_ids)
+        return self.encoder(inputs_embeds=words + self.hints_in(hints), **inputs)
+
     def _summarise(self, tokens: Tensor, features: dict[str, Any]) -> Encoded:
+        if self.config.hints:
+            tokens = tokens + self.hints_out(features["hints"])
+
         def summary(attention: nn.Module, mask: Tensor) -> Tensor:
             vectors = tokens[:, : mask.shape[1]]
             weights = masked_log_softmax(attention(vectors).squeeze(-1), mask).exp()

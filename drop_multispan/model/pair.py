@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Pair:
     def __init__(self, question: Text, passage: Text, config: DropConfig) -> None:
         self.question, self.passage, self.config = question, passage, config
         self.caps: set[str] = set()
+        self.memo: dict[Any, Any] = {}  # for what a head needs in more than one of its methods
 
     def __len__(self) -> int:
         return len(self.question) + len(self.passage)

@@ -14,6 +14,7 @@ from .errors import InputError
 from .gold import Gold
 from .head import Lists
 from .heads import head_classes
+from .hints import hints
 from .pair import Pair
 from .repository import write_requirements
 from .tokenizing import PairTokenizer
@@ -78,6 +79,8 @@ class DropProcessor(ProcessorMixin):
         types = {name: kind for name, kind in self.row_types.items() if name in rows[0] and name != "input_ids"}
         batch = pad_lists(rows, types)
         batch["features"] |= {name: layout.pop(name) for name in ("places", "question_mask", "passage_mask")}
+        if self.config.hints:
+            batch["features"]["sources"] = layout.pop("sources")
         return layout | batch
 
     def with_config(self, config: DropConfig) -> "DropProcessor":
@@ -89,7 +92,8 @@ class DropProcessor(ProcessorMixin):
     @property
     def row_types(self) -> dict[str, Any]:
         """The nesting of a training row, with the type of each list's items."""
-        inputs = {name: head.INPUTS for name, head in self._heads.items() if head.INPUTS}
+        inputs: dict[str, Any] = {name: head.INPUTS for name, head in self._heads.items() if head.INPUTS}
+        inputs |= {"hints": "int64"} if self.config.hints else {}
         labels = {name: head.LABELS for name, head in self._heads.items() if head.LABELS}
         return {
             "input_ids": "int32",
@@ -130,7 +134,8 @@ class DropProcessor(ProcessorMixin):
 
     def row(self, pair: Pair) -> dict[str, Any]:
         """The pair as flat lists."""
-        inputs = {name: head.inputs(pair) for name, head in self._heads.items() if head.INPUTS}
+        inputs: dict[str, Any] = {name: head.inputs(pair) for name, head in self._heads.items() if head.INPUTS}
+        inputs |= {"hints": hints(pair)} if self.config.hints else {}
         return {"input_ids": pair.ids, "features": {"question_length": [len(pair.question)], **inputs}}
 
     def labelled_row(self, pair: Pair, answer: Sequence[str] | None, starts: Sequence[int] = ()) -> dict[str, Any]:

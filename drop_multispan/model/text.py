@@ -1,8 +1,8 @@
 """A question or a passage with its tokens, words and numerals: the one text path of training and answering."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from .cleaning import Cleaned
 from .configuration_drop import DropConfig
 from .numerals import Numeral, find_numerals
 from .words import Range, Words
+
+T = TypeVar("T")
 
 
 class Units(NamedTuple):
@@ -28,6 +30,7 @@ class Text:
         self.cleaned, self.string = cleaned, cleaned.string
         self.ids, self.starts, self.ends = ids, starts, ends
         self.config = config
+        self.memo: dict[Any, Any] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -113,3 +116,15 @@ class Text:
         stops = self.units.last_token + 1
         stops = stops[(stops <= limit) & (stops > limit // 2)]
         return self.select([(0, int(stops[-1]) if len(stops) else limit)])
+
+
+def per_text(function: Callable[[Text], T]) -> Callable[[Text], T]:
+    """Keep the result with the text, so that a passage's questions share the work."""
+
+    @wraps(function)
+    def remembered(text: Text) -> T:
+        if function not in text.memo:
+            text.memo[function] = function(text)
+        return text.memo[function]
+
+    return remembered
