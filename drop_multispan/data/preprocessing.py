@@ -97,6 +97,12 @@ def column(rows: Dataset, name: str) -> list[Any]:
     return rows.select_columns([name]).with_format("arrow")[:][name].to_pylist()
 
 
+def count_tokens(rows: Dataset) -> int:
+    """The tokens of the rows' questions and passages."""
+    batches = rows.select_columns(["input_ids"]).with_format("arrow").iter(batch_size=4096)
+    return sum(len(chunk.flatten()) for batch in batches for chunk in batch["input_ids"].chunks)
+
+
 def caps_hit(rows: Dataset) -> dict[str, int]:
     caps = list(chain.from_iterable(column(rows, "caps")))
     return {cap: caps.count(cap) for cap in sorted(set(caps))}

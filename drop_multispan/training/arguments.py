@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 
+from ..data.entities import DEFAULT_NER_MODEL
 from ..data.options import ReadOptions
 from ..model.configuration_drop import OPTIONS
 from ..model.errors import InputError
@@ -49,15 +50,25 @@ class DataArguments:
     max_eval_samples: int | None = _flag(None, "Score the first so many questions.")
     max_predict_samples: int | None = _flag(None, "Answer the first so many test questions.")
     generated_questions: int = _flag(4000, "How many training questions to generate when no data is named.")
+    pretrain_questions: int = _flag(0, "First train on this many generated questions, once each.")
+    mix_questions: int = _flag(0, "Mix this many generated questions into the training questions.")
     wrong_passage_share: float = _flag(0.0, "Add this share of questions with a wrong passage, as having no answer.")
+    ner_cleaning: bool = _flag(False, "Remove spans of the wrong kind from the training questions' list answers.")
+    ner_model: str = _flag(DEFAULT_NER_MODEL, "The token-classification model that finds names for it.")
+    ner_rules: str | None = _flag(None, "A YAML file of rules for it, tried before the built-in ones.")
     preprocessing_num_workers: int | None = _flag(None, "Processes for preprocessing.")
     overwrite_cache: bool = _flag(False, "Preprocess again even if the result is cached.")
 
     def __post_init__(self) -> None:
         if self.train_file and self.preprocessed_dir:
             raise InputError("Give --train_file or --preprocessed_dir, not both.")
+        if self.ner_rules and not self.ner_cleaning:
+            raise InputError("--ner_rules has no effect without --ner_cleaning.")
         if self.validation_file and self.validation_share:
             raise InputError("Give --validation_file or --validation_share, not both.")
+        for name in ("pretrain_questions", "mix_questions", "wrong_passage_share"):
+            if getattr(self, name) < 0:
+                raise InputError(f"--{name} cannot be negative.")
         for name in ("max_train_samples", "max_eval_samples", "max_predict_samples", "generated_questions"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
                 raise InputError(f"--{name} must be at least 1, not {getattr(self, name)}.")
@@ -65,10 +76,12 @@ class DataArguments:
 
 @dataclass
 class DropTrainingArguments(TrainingArguments):
-    """`TrainingArguments` with defaults that suit this model, and two more."""
+    """`TrainingArguments` with defaults that suit this model, and a few more."""
 
     head_learning_rate: float | None = _flag(None, "The learning rate of all but the encoder. Default: the same.")
+    pretrain_learning_rate: float | None = _flag(None, "The encoder's for --pretrain_questions. Default: the same.")
     overwrite_output_dir: bool = _flag(False, "Start afresh, replacing the model or the run in output_dir.")
+    license: str = _flag("apache-2.0", "The licence on the model's card, by its identifier on the Hub.")
 
     per_device_train_batch_size: int = _flag(12, "Questions in a batch, on each device.")
     per_device_eval_batch_size: int = _flag(256, "The most questions in a batch; a token budget also limits it.")
@@ -153,7 +166,7 @@ def apply_recipe(parser: argparse.ArgumentParser, name: str, only_known: bool = 
         action = actions[key]
         convert: Any = action.type or str
         if isinstance(value, bool) and "no" in (action.choices or ()):
-            value = "no" if not value else value  # YAML reads a bare no as false
+            value = value or "no"  # YAML reads a bare no as false
         try:
             if action.nargs == "+" and value is not None:
                 value = [convert(str(item)) for item in (value if isinstance(value, list) else [value])]

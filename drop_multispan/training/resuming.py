@@ -11,10 +11,13 @@ from ..model.errors import InputError
 
 # It is there from the start of a run until all its results are written, and says which run that is.
 MARKER = "unfinished_run.json"
+# A checkpoint's files with their sizes, by which one that was half written or half deleted is known.
+CONTENTS = "contents.json"
 
 _SHAPE_THE_WEIGHTS = (
     *("learning_rate", "head_learning_rate", "num_train_epochs", "max_steps", "warmup_steps", "lr_scheduler_type"),
     *("weight_decay", "max_grad_norm", "optim", "seed", "data_seed", "train_sampling_strategy"),
+    *("adam_beta1", "adam_beta2", "adam_epsilon", "lr_scheduler_kwargs", "dataloader_drop_last"),
 )
 
 
@@ -27,25 +30,32 @@ def refuse_overwrite(args: Any) -> None:
         raise InputError(f"{folder} holds a finished model. Name another --output_dir, or give --overwrite_output_dir.")
 
 
+def describe(args: Any, identity: dict[str, Any]) -> dict[str, Any]:
+    """The identity of a run's model and data, with the settings that shape its weights."""
+    batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
+    return identity | {"batch size": batch} | {name: str(getattr(args, name)) for name in _SHAPE_THE_WEIGHTS}
+
+
 def begin(args: Any, identity: dict[str, Any]) -> str | None:
     """Mark the run as begun, and return the checkpoint to resume from. Every process calls it, the main one first."""
     folder = Path(args.output_dir)
-    batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
-    identity = identity | {"batch size": batch} | {name: str(getattr(args, name)) for name in _SHAPE_THE_WEIGHTS}
+    identity = describe(args, identity)
     checkpoints = sorted(
         (path for path in folder.glob("checkpoint-*") if re.fullmatch(r"checkpoint-\d+", path.name)),
         key=lambda path: int(path.name.split("-")[1]),
     )
-    whole = [path for path in checkpoints if _is_whole(path, args)]
-    earlier = json.loads((folder / MARKER).read_text()) if (folder / MARKER).exists() else {}
+    whole = [path for path in checkpoints if _is_whole(path)]
+    earlier = _read(folder / MARKER) or {}
     if args.resume_from_checkpoint:
+        if not (Path(args.resume_from_checkpoint) / "trainer_state.json").is_file():
+            raise InputError(f"--resume_from_checkpoint {args.resume_from_checkpoint} is not a checkpoint.")
         whole = checkpoints = []
     elif args.overwrite_output_dir and earlier != identity:
         whole = []
-    elif whole and earlier != identity:
+    elif earlier != identity and (checkpoints or any(folder.glob("*.safetensors"))):
         changed = ", ".join(name for name in identity if earlier and earlier.get(name) != identity[name])
         raise InputError(
-            f"{folder} holds checkpoints of another run{f' (it differs in {changed})' if changed else ''}. "
+            f"{folder} holds the work of another run{f' (it differs in {changed})' if changed else ''}. "
             "Name another --output_dir, or give --overwrite_output_dir."
         )
     if args.should_save:
@@ -60,10 +70,21 @@ def finish(args: Any) -> None:
         (Path(args.output_dir) / MARKER).unlink(missing_ok=True)
 
 
-def _is_whole(checkpoint: Path, args: Any) -> bool:
-    """The Trainer writes its state last."""
-    try:
-        json.loads((checkpoint / "trainer_state.json").read_text())
-    except (OSError, ValueError):
+def list_contents(checkpoint: Path) -> None:
+    files = (path for path in checkpoint.iterdir() if path.name not in (CONTENTS, "trainer_state.json"))
+    write_text(checkpoint / CONTENTS, json.dumps({path.name: path.stat().st_size for path in files if path.is_file()}))
+
+
+def _is_whole(checkpoint: Path) -> bool:
+    """The Trainer writes its state after the list of contents."""
+    sizes = _read(checkpoint / CONTENTS)
+    if sizes is None or _read(checkpoint / "trainer_state.json") is None:
         return False
-    return True
+    return all((path := checkpoint / name).is_file() and path.stat().st_size == size for name, size in sizes.items())
+
+
+def _read(path: Path) -> Any:
+    try:
+        return json.loads(path.read_text())
+    except (OSError, ValueError):
+        return None

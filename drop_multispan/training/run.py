@@ -14,11 +14,13 @@ from transformers import set_seed
 from ..data.atomic import write_text
 from ..data.example import Example
 from ..data.generator import with_wrong_passages
-from ..data.preprocessing import derive, examples_hash, learnable, settings_hash
+from ..data.preprocessing import count_tokens, derive, examples_hash, learnable, settings_hash
 from ..model.errors import InputError
-from . import resuming
+from . import pretraining, resuming
 from .arguments import Settings
+from .card_facts import describe_data
 from .models import is_trained, open_model
+from .publishing import check_access
 from .report import write_report
 from .scores import format_table, summarise
 from .splits import read_splits
@@ -37,13 +39,21 @@ class Run:
         self.folder = Path(self.args.output_dir)
         if self.args.do_train:
             resuming.refuse_overwrite(self.args)
+        check_access(self.args)
+        self.training_notes: list[str] = []  # more lines for the card's "Trained on"
         set_seed(self.args.seed)
         self.model = open_model(settings.model, settings.options)
         if not self.args.do_train and not is_trained(settings.model):
             logger.warning(f"{settings.model.model_name_or_path} is a bare encoder, and its heads are not trained.")
         self.splits = read_splits(settings, self.model.processor)
+        self._pretraining_rows = None
+        if self.args.do_train and settings.data.pretrain_questions:
+            generated = self._generate(settings.data.pretrain_questions, self.args.seed + 1, "First, one pass over")
+            self._pretraining_rows = learnable(generated)
         rows = self._training_rows() if self.args.do_train else None
         self.trainer = DropTrainer(self.model, self.args, rows, self.splits.validation or None)
+        if self.args.do_train:
+            self.trainer.provenance = describe_data(settings, self.splits, self.training_notes)
 
     def train(self) -> dict[str, float]:
         """Train, from the last whole checkpoint if this run was interrupted, and save the model."""
@@ -52,16 +62,23 @@ class Run:
             "options": json.dumps(self.settings.options, sort_keys=True),
             "preprocessing": settings_hash(self.model.processor),
             "data": examples_hash(self.splits.train),
+            "number of questions": len(self.trainer.train_dataset),
+            "pre-training": [self.settings.data.pretrain_questions, self.args.pretrain_learning_rate],
         }
         with self.args.main_process_first(local=False, desc="looking for checkpoints"):
             checkpoint = resuming.begin(self.args, identity)
         if checkpoint:
             logger.info(f"Resuming from {checkpoint}.")
+        first = self._pretraining_rows
         with redirect_stdout(sys.stderr):  # Trainer prints its log
+            if first is not None and not checkpoint:
+                pretraining.pretrain(self.model, first, self.args, identity)
             metrics = self.trainer.train(resume_from_checkpoint=checkpoint).metrics
         self.trainer.save_model(_internal_call=True)
         self.trainer.save_state()
         metrics |= {"train_samples": len(self.trainer.train_dataset), "train_skipped": self._skipped}
+        passes = ((self.trainer.train_dataset, self.trainer.state.epoch or 0), (first, 1))
+        metrics["train_tokens"] = round(sum(count_tokens(rows) * times for rows, times in passes if rows is not None))
         self._write("train_results.json", metrics)
         return metrics
 
@@ -87,10 +104,15 @@ class Run:
         return predictions
 
     def finish(self) -> None:
-        """Mark a trained model as finished."""
+        """Write a trained model's card, and push. It is finished first, so no rerun after a failed push harms it."""
         if self.args.do_train:
+            self.trainer.create_model_card()
             resuming.finish(self.args)
+            pretraining.clear(self.args)
         logger.info(f"The results are in {self.folder}.")
+        saved_in = self.args.output_dir if self.args.do_train else self.settings.model.model_name_or_path
+        if self.args.push_to_hub and (commit := self.trainer.upload(saved_in, "End of training")):
+            logger.info(f"The model is at {commit.repo_url}.")
 
     def all_steps(self) -> None:
         """Each step that the settings ask for."""
@@ -113,7 +135,15 @@ class Run:
             rows = concatenate_datasets([rows, self._derive(wrong)]) if wrong else rows
         kept = learnable(rows)
         self._skipped = len(rows) - len(kept)
-        return kept
+        if not data.mix_questions:
+            return kept
+        mixed = self._generate(data.mix_questions, self.args.seed + 2, "In each epoch, also")
+        return concatenate_datasets([kept, learnable(mixed)])
+
+    def _generate(self, count: int, seed: int, use: str) -> Dataset:
+        self.training_notes.append(f"{use} {count:,} generated questions, over invented and training passages")
+        logger.info(f"{self.training_notes[-1]}.")
+        return self._derive(pretraining.generate_beside(self.splits.train, count, seed, self.model.config))
 
     def _derive(self, examples: Sequence[Example]) -> Dataset:
         """The main process does the work, and the others find it in the cache."""

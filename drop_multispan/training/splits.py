@@ -1,10 +1,16 @@
 """The questions of a run, from files, a Hub dataset, a preprocessed folder or the generator."""
 
+import json
+import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from datasets import Dataset
 
+from ..data.answer_cleaning import clean_answers
+from ..data.answer_rules import load_rules
+from ..data.atomic import write_text
+from ..data.entities import EntityFinder
 from ..data.example import Example
 from ..data.generator import generate
 from ..data.reading import hold_out, read_examples, read_hub_dataset
@@ -12,6 +18,9 @@ from ..data.stored import load_preprocessed
 from ..model.errors import InputError
 from ..model.processing_drop import DropProcessor
 from .arguments import Settings
+from .pretraining import kinds_for
+
+logger = logging.getLogger(__name__)
 
 GENERATED_FOR_EVALUATION = 600
 
@@ -40,9 +49,9 @@ def read_splits(settings: Settings, processor: DropProcessor) -> Splits:
             name, config = data.dataset_name, data.dataset_config_name
             return read_hub_dataset(name, config, split, settings.reading, labelled=labelled)
         if splits.generated and split == "train":
-            return generate(data.generated_questions, args.seed)
+            return generate(data.generated_questions, args.seed, kinds=kinds_for(processor.config))
         if splits.generated and split == "validation":
-            return generate(GENERATED_FOR_EVALUATION, split="evaluation")
+            return generate(GENERATED_FOR_EVALUATION, split="evaluation", kinds=kinds_for(processor.config))
         raise InputError(f"This run needs {split} questions: give --{split}_file or --dataset_name.")
 
     if args.do_train or data.validation_share:
@@ -62,4 +71,19 @@ def read_splits(settings: Settings, processor: DropProcessor) -> Splits:
         kept = {example.id for example in splits.train}
         places = [index for index, example in enumerate(everything) if example.id in kept]
         splits.train_rows = splits.train_rows.select(places, keep_in_memory=True)
+    if data.ner_cleaning and args.do_train:
+        _clean_answers(splits, settings)
     return splits
+
+
+def _clean_answers(splits: Splits, settings: Settings) -> None:
+    data, args = settings.data, settings.training
+    rules, use_cache = load_rules(data.ner_rules), not (data.overwrite_cache and args.process_index == 0)
+    with args.main_process_first(local=False, desc="cleaning answers"):
+        splits.train, changes = clean_answers(splits.train, rules, EntityFinder(data.ner_model, args.device, use_cache))
+    if changes:
+        splits.train_rows = None  # ready rows hold the derivations of the old answers
+    record = Path(args.output_dir) / "cleaned_answers.jsonl"
+    if args.should_save:
+        write_text(record, "".join(json.dumps(change, ensure_ascii=False) + "\n" for change in changes))
+    logger.info(f"NER cleaning changed {len(changes):,} training answers; {record} lists them.")
