@@ -3,7 +3,6 @@
 import copy
 import json
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,32 +11,11 @@ from safetensors.torch import load_model, save_model
 from transformers import set_seed
 
 from ..data.atomic import atomic_path, write_text
-from ..data.example import Example
-from ..data.generator import KINDS, PAPER_KINDS, generate, generate_from
-from ..model.configuration_drop import DropConfig
-from ..model.heads import HEADS
 from . import resuming
 from .trainer import DropTrainer
 
 FOLDER = "_pretraining"  # inside output_dir, until the run is finished
-SHARE_OVER_REAL_PASSAGES = 0.2
 BATCH_FACTOR = 2  # generated passages are half as long as DROP's
-
-
-def kinds_for(config: DropConfig) -> Sequence[str]:
-    """The kinds of question to generate: the paper's for the paper's heads, and all that apply for any others."""
-    if set(config.heads) <= set(DropConfig().heads):
-        return PAPER_KINDS
-    declines = any(HEADS[name].DECLINES for name in config.heads)
-    return [kind for kind in KINDS if declines or kind != "no_answer"]
-
-
-def generate_beside(examples: Sequence[Example], count: int, seed: int, config: DropConfig) -> list[Example]:
-    """Questions over the training passages, as far as they yield any, and the rest over invented ones."""
-    passages = list(dict.fromkeys(example.context for example in examples))
-    wanted = int(count * SHARE_OVER_REAL_PASSAGES)
-    real = generate_from(passages, wanted, seed) if wanted else []
-    return real + generate(count - len(real), seed, kinds=kinds_for(config))
 
 
 def pretrain(model: Any, rows: Dataset, main: Any, identity: dict[str, Any]) -> None:

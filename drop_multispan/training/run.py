@@ -19,6 +19,7 @@ from ..model.errors import InputError
 from . import pretraining, resuming
 from .arguments import Settings
 from .card_facts import describe_data
+from .generated import generate_beside
 from .models import is_trained, open_model
 from .publishing import check_access
 from .report import write_report
@@ -143,7 +144,7 @@ class Run:
     def _generate(self, count: int, seed: int, use: str) -> Dataset:
         self.training_notes.append(f"{use} {count:,} generated questions, over invented and training passages")
         logger.info(f"{self.training_notes[-1]}.")
-        return self._derive(pretraining.generate_beside(self.splits.train, count, seed, self.model.config))
+        return self._derive(generate_beside(self.splits.train, count, seed, self.model.config))
 
     def _derive(self, examples: Sequence[Example]) -> Dataset:
         """The main process does the work, and the others find it in the cache."""

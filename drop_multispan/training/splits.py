@@ -18,7 +18,7 @@ from ..data.stored import load_preprocessed
 from ..model.errors import InputError
 from ..model.processing_drop import DropProcessor
 from .arguments import Settings
-from .pretraining import kinds_for
+from .generated import kinds_for
 
 logger = logging.getLogger(__name__)
 
