@@ -16,6 +16,9 @@ COMMANDS = {
     "predict": "answer one question, or a file of them",
     "score": "score predictions by DROP's EM and F1",
     "preprocess": "find each answer's derivations, and report coverage",
+    "push": "publish a model on the Hub, and perhaps its demo as a Space",
+    "push-metric": "publish the score as an `evaluate` Space",
+    "demo": "serve a page on which to ask a model questions",
 }
 
 
@@ -49,7 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="each has its own --help")
     name = parser.parse_args(argv[:1]).command
     with command_line():
-        command, prog = import_module(f".commands.{name}", __package__), f"{parser.prog} {name}"
+        command = import_module(f".commands.{name.replace('-', '_')}", __package__)
+        prog = f"{parser.prog} {name}"
         if hasattr(command, "main"):  # its flags come from dataclasses, through HfArgumentParser
             return command.main(argv[1:], prog)
         parser = argparse.ArgumentParser(prog=prog, description=COMMANDS[name].capitalize() + ".")

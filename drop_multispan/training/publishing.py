@@ -1,7 +1,173 @@
 """The Trainer's card and pushes."""
 
+import logging
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import ModelCard, ModelCardData
 from transformers import Trainer
+from transformers.utils import PushInProgress
+
+from ..data.atomic import write_text
+from ..hub.card import FACTS_NAME, CardFacts, Provenance, render_card
+from ..model.errors import InputError
+from ..model.repository import CARD_NAME
+from ..model.uploading import Destination, explained
+from .card_facts import gather_facts
+
+logger = logging.getLogger(__name__)
+
+
+def check_access(args: Any) -> None:
+    """Find now, and not after training, what would make the run's push fail."""
+    if args.push_to_hub and args.process_index == 0:
+        _destination(args).open()
+        with explained(f"The Hub does not accept a card with --license {args.license}", "See its list of licences."):
+            ModelCard(f"---\n{ModelCardData(license=args.license).to_yaml()}\n---\n").validate()
+
+
+def _destination(args: Any) -> Destination:
+    name = args.hub_model_id or Path(args.output_dir).absolute().name
+    return Destination(name, args.hub_private_repo, args.hub_revision, args.hub_token)
 
 
 class PublishingTrainer(Trainer):
-    """A Trainer whose cards and pushes are those of this project."""
+    """A Trainer whose cards and pushes are those of this project. `provenance` tells the card about the data.
+
+    A push holds the model alone. The rest of `output_dir` stays here: its reports quote the user's passages, and its
+    training_args.bin may hold their token.
+    """
+
+    provenance: Provenance | None = None
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._card_fields: dict[str, Any] = {}
+        self._uploads: ThreadPoolExecutor | None = None
+        super().__init__(*args, **kwargs)
+
+    def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
+        if self.is_world_process_zero():
+            self._destination = self._wanted(token=token, private=private).open()
+            self.hub_model_id, self.push_in_progress = self._destination.repo_id, None
+
+    def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
+        super().save_model(output_dir, _internal_call=True)
+        if output_dir is None or not _internal_call:  # not a checkpoint
+            self._write_card(output_dir or self.args.output_dir)
+        if self.args.push_to_hub and not _internal_call:
+            self.upload(output_dir or self.args.output_dir, "Model save")
+
+    def create_model_card(
+        self,
+        language: str | list[str] | None = None,
+        license: str | None = None,
+        tags: str | list[str] | None = None,
+        model_name: str | None = None,
+        finetuned_from: str | None = None,
+        dataset: str | None = None,
+        dataset_tags: str | list[str] | None = None,
+    ) -> None:
+        """Write README.md and card.json. `dataset` describes the training data; `dataset_tags` are its Hub names."""
+        given = {"language": language, "license": license, "name": model_name, "base_model": finetuned_from}
+        given["tags"] = [tags] if isinstance(tags, str) else tags
+        self._card_fields |= {name: value for name, value in given.items() if value}
+        if dataset or dataset_tags:
+            known = self.provenance or Provenance()
+            names = [dataset_tags] if isinstance(dataset_tags, str) else dataset_tags or known.datasets
+            self.provenance = replace(known, trained_on=dataset or known.trained_on or ", ".join(names), datasets=names)
+        self._write_card(self.args.output_dir)
+
+    def push_to_hub(
+        self,
+        commit_message: str | None = "End of training",
+        blocking: bool = True,
+        token: str | None = None,
+        revision: str | None = None,
+        private: bool | None = None,
+        **card: Any,
+    ) -> Any:
+        """Save the model in `output_dir`, and upload it. `card` takes the arguments of `create_model_card`."""
+        if card:
+            self.create_model_card(**card)
+        self.save_model(_internal_call=True)
+        return self.upload(
+            self.args.output_dir, commit_message, blocking, token=token, revision=revision, private=private
+        )
+
+    def upload(self, saved_in: str, commit_message: str | None, blocking: bool = True, **where: Any) -> Any:
+        """Upload the model from the main process. `saved_in` is the copy from which a failed upload can be retried."""
+        self.callback_handler.on_push_begin(self.args, self.state, self.control)
+        if not self.is_world_process_zero():
+            return None
+        self._finish_current_push()
+        wanted = self._wanted(**where)
+        command = ["drop-multispan", "push", saved_in, wanted.repo_id, *(["--private"] if wanted.private else [])]
+        command += ["--revision", wanted.revision] if wanted.revision else []
+        retry = f"The model is safe in {saved_in}. To try again: {shlex.join(command)}"
+        try:
+            destination = wanted.open()
+            staging = self._model.staged(destination)
+        except InputError as error:
+            raise InputError(f"{error} {retry}") from error
+        self.hub_model_id = destination.repo_id
+
+        def send() -> Any:
+            with staging as folder:
+                return destination.upload(folder, retry, commit_message=commit_message or "Upload model")
+
+        return send() if blocking else self._in_background(send)
+
+    def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
+        args, strategy = self.args, self.args.hub_strategy.value
+        busy = self.is_world_process_zero() and self.push_in_progress and not self.push_in_progress.is_done()
+        if not self.is_world_process_zero() or strategy == "end" or (busy and not args.hub_always_push):
+            return
+        self.callback_handler.on_push_begin(args, self.state, self.control)
+        self._renew_card()
+        staging, destination = self._model.staged(self._destination), self._destination
+        message, retry = f"Training in progress, step {self.state.global_step}", "Training goes on."
+
+        def send() -> None:
+            try:
+                with staging as folder:
+                    destination.upload(folder, retry, commit_message=message)
+                if strategy != "every_save":
+                    destination.upload(
+                        checkpoint_folder,
+                        retry,
+                        path_in_repo="last-checkpoint" if strategy == "checkpoint" else Path(checkpoint_folder).name,
+                        commit_message=f"{message}, checkpoint",
+                        ignore_patterns=["training_args.bin"],
+                    )
+            except InputError as error:
+                logger.warning(str(error))
+
+        self._in_background(send)
+
+    def _in_background(self, send: Any) -> Any:
+        self._uploads = self._uploads or ThreadPoolExecutor(1)  # one at a time, so that they arrive in order
+        self.push_in_progress = PushInProgress([job := self._uploads.submit(send)])
+        return job
+
+    def _wanted(self, **where: Any) -> Destination:
+        return replace(_destination(self.args), **{name: value for name, value in where.items() if value is not None})
+
+    def _renew_card(self) -> CardFacts | None:
+        """A model that this Trainer has not trained keeps the card that it came with."""
+        if not self.state.global_step or not self.is_world_process_zero():
+            return None
+        facts = replace(gather_facts(self), **self._card_fields)
+        self._model.card = render_card(facts)
+        return facts
+
+    def _write_card(self, folder: str) -> None:
+        if facts := self._renew_card():
+            write_text(Path(folder, CARD_NAME), self._model.card)
+            write_text(Path(folder, FACTS_NAME), facts.to_json())
+
+    @property
+    def _model(self) -> Any:
+        return self.accelerator.unwrap_model(self.model, keep_torch_compile=False)

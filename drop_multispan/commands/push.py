@@ -1,0 +1,42 @@
+"""Publish a trained model, and perhaps its demo."""
+
+import argparse
+import sys
+
+from ..hub.spaces import push_demo
+from ..model.errors import InputError
+from ..model.modeling_drop import DropModel
+from ..model.uploading import Destination
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="A trained model's folder or Hub name.")
+    parser.add_argument("repo", metavar="REPO", help="OWNER/NAME, or NAME in your own account. It is made if need be.")
+    parser.add_argument(
+        "--private", action="store_true", default=None, help="Make it private, and refuse a public one."
+    )
+    parser.add_argument("--revision", help="The branch to push to. It is made if need be.")
+    parser.add_argument("--create_pr", action="store_true", help="Open a pull request instead.")
+    parser.add_argument("--commit_message", help="The default is 'Upload model'.")
+    parser.add_argument("--token", help="The default is HF_TOKEN, or the token of `hf auth login`.")
+    parser.add_argument(
+        "--space", nargs="?", const="", metavar="SPACE", help="Also publish the demo, by default under the same name."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.create_pr and (args.space is not None or args.revision):
+        raise InputError("--create_pr goes with neither --space nor --revision.")
+    model = DropModel.from_pretrained(args.model, token=args.token)
+    target = Destination(args.repo, args.private, args.revision, args.token, create_pr=args.create_pr).open()
+    space = None
+    if args.space is not None:
+        space = Destination(args.space or target.repo_id, args.private, token=args.token, repo_type="space").open()
+    with model.staged(target) as folder:
+        retry = f"{args.model} is unchanged; run the same command again."
+        commit = target.upload(folder, retry, commit_message=args.commit_message or "Upload model")
+    print(commit.pr_url or commit.repo_url)
+    if space:
+        print(push_demo(space, target).repo_url)
+        print("If the model is private, give the Space a secret HF_TOKEN that can read it.", file=sys.stderr)
+    return 0
