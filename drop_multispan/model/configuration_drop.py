@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import math
 from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
@@ -98,11 +99,12 @@ class DropConfig(PreTrainedConfig):
         else:
             # Becoming a sub-config resets the attention of any model that already uses the object.
             self.encoder_config = copy.deepcopy(self.encoder_config or AutoConfig.for_model("bert"))
+        self._check_each()
         if self.max_seq_length is None:
             self.max_seq_length = min(512, _position_limit(self.encoder_config) or 512)
         if self.doc_stride is None:
             self.doc_stride = min(128, self.max_seq_length // 4)
-        self._check()
+        self._check_window()
         super().__post_init__(**kwargs)
 
     def replace(self, **options: Any) -> "DropConfig":
@@ -112,12 +114,13 @@ class DropConfig(PreTrainedConfig):
             raise InputError(f"Unknown option {', '.join(unknown)}. The options are {', '.join(OPTIONS)}.")
         changed = copy.copy(self)
         vars(changed).update(options)
+        changed._check_each()
         if "doc_stride" not in options and changed.max_seq_length < self.max_seq_length:
             changed.doc_stride = min(self.doc_stride, changed.max_seq_length // 4)
-        changed._check()
+        changed._check_window()
         return changed
 
-    def _check(self) -> None:
+    def _check_each(self) -> None:
         for name, option in OPTIONS.items():
             value, choices, least = getattr(self, name), option.metadata["choices"], option.metadata["least"]
             if choices and value not in choices:
@@ -127,6 +130,15 @@ class DropConfig(PreTrainedConfig):
             if least is not None and value is not None and not (numeric and value >= least):
                 kind = "whole number" if whole else "number"
                 raise InputError(f"{name} must be a {kind} of at least {least}, not {value!r}.")
+            if option.type is bool and not isinstance(value, bool):
+                raise InputError(f"{name} must be true or false, not {value!r}.")
+            if name.endswith("dropout") and value is not None and value >= 1:
+                raise InputError(f"{name} must be below 1, not {value!r}.")
+        numbers = self.standard_numbers
+        if not isinstance(numbers, list) or not all(isinstance(n, int | float) and math.isfinite(n) for n in numbers):
+            raise InputError(f"standard_numbers must be a list of numbers, not {numbers!r}.")
+
+    def _check_window(self) -> None:
         limit = _position_limit(self.encoder_config)
         if limit is not None and self.max_seq_length > limit:
             raise InputError(

@@ -17,6 +17,8 @@ class Gold:
     """
 
     def __init__(self, pair: Pair, strings: Sequence[str], starts: Sequence[int] = (), partial: bool = False) -> None:
+        if not isinstance(strings, list | tuple) or not all(isinstance(string, str) for string in strings):
+            raise InputError(f"An answer must be a string or a list of strings, not {strings!r}.")
         if starts and len(starts) != len(strings):
             raise InputError(f"The answer {list(strings)} has {len(strings)} strings but {len(starts)} offsets.")
         self.strings: list[str] = []

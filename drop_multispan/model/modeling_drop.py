@@ -215,7 +215,8 @@ class DropModel(Shipping, PreTrainedModel):
         return results[0] if isinstance(question, str) and isinstance(context, str) else results
 
     def _allowed_heads(self, heads: Sequence[str] | None, may_decline: bool | None) -> list[str]:
-        if heads is not None and (isinstance(heads, str) or not set(heads) <= set(self.heads)):
+        listed = isinstance(heads, list | tuple | set) and all(name in list(self.heads) for name in heads)
+        if heads is not None and not listed:
             raise InputError(f"heads must be a list of some of this model's ({', '.join(self.heads)}), not {heads!r}.")
         names = [name for name in self.heads if heads is None or name in heads]
         if may_decline and not any(self.heads[name].DECLINES for name in names):

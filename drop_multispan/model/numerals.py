@@ -17,7 +17,8 @@ _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10
 
 # A dash is a sign only where it joins nothing: not in "24-20", "1914 -1918" or "B-17".
 SIGN = r"[-−](?<![^\s(\[=:].)(?<!\d\s.)"
-DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.(?<![\w.)].)\d+"
+# A full-width comma or point is part of a number only among full-width digits.
+DIGITS = r"(?:\d{1,3}(?:(?:,|，(?<=[０-９].))\d{3})+(?!\d)|\d+)(?:(?:\.|．(?<=[０-９].))\d+)?|\.(?<![\w.)].)\d+"
 _FRACTION = r"[¼-¾⅐-⅞]"
 _SCALE = "|".join(_SCALES)
 _IN_DIGITS = regex.compile(
@@ -94,7 +95,7 @@ def format_number(value: Decimal | float) -> str:
 
 
 def _value(sign: str | None, digits: str) -> Decimal | None:
-    digits = digits.replace(",", "")
+    digits = digits.replace(",", "").replace("，", "").replace("．", ".")
     return Decimal("-" + digits if sign else digits) if len(digits) <= MAX_DIGITS else None
 
 

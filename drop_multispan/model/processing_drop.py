@@ -172,7 +172,7 @@ def paired(question: Any, context: Any, config: DropConfig) -> tuple[list[str], 
     """Checked lists of equal length. One string goes with every item of a list."""
     sides = {}
     for name, value in (("question", question), ("context", context)):
-        if not isinstance(value, str) and (isinstance(value, bytes | Mapping) or not hasattr(value, "__iter__")):
+        if not isinstance(value, str) and (isinstance(value, bytes | Mapping | set) or not hasattr(value, "__iter__")):
             raise InputError(f"{name} must be a string or a list of strings, not {type(value).__name__}.")
         sides[name] = [value] if isinstance(value, str) else list(value)
         limit = "max_question_chars" if name == "question" else "max_passage_chars"

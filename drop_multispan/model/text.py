@@ -89,7 +89,7 @@ class Text:
         """The characters of a range of tokens, without space or loose punctuation at the ends."""
         start, end = int(self.starts[first]), int(self.ends[last])
         first, last = self.words_at(start, end)
-        if first > last or start >= end:
+        if start >= end or self.words.is_loose(first, last):
             return None
         first, last = self.words.trim(first, last)
         low, high = self.words.spans[first][0], self.words.spans[last][1]

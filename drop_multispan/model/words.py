@@ -66,6 +66,10 @@ class Words:
         exact = [(a - before, b + after) for a, b in near if self.keys[max(a - before, 0) : b + after + 1] == whole]
         return exact or near
 
+    def is_loose(self, first: int, last: int) -> bool:
+        """Whether the range holds only the sentence's punctuation and brackets."""
+        return all(key in _LOOSE or key in "()[]" for key in self.keys[first : last + 1])
+
     def trim(self, first: int, last: int) -> Range:
         """The range without the sentence's punctuation and unpaired brackets at its ends."""
         keys = self.keys
