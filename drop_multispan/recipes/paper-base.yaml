@@ -2,6 +2,7 @@
 model_name_or_path: google-bert/bert-base-uncased
 heads: [passage_span, question_span, count, arithmetic, multi_span]
 answer_selection: head
+ner_cleaning: true
 long_passages: truncate
 tag_loss: beam
 tag_decoding: beam

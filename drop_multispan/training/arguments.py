@@ -170,6 +170,8 @@ def apply_recipe(parser: argparse.ArgumentParser, name: str, only_known: bool = 
         try:
             if action.nargs == "+" and value is not None:
                 value = [convert(str(item)) for item in (value if isinstance(value, list) else [value])]
+            elif convert in (int, float) and (value is not None or action.default is not None):
+                value = convert(str(value))
             elif value is not None and not isinstance(value, dict | list):
                 value = convert(str(value))
             if action.choices and value not in action.choices:
