@@ -10,8 +10,6 @@ import gradio as gr
 import yaml
 from transformers import AutoModel
 
-_MUTED = "color:var(--body-text-color-subdued)"
-
 
 def build_demo(model: Any, title: str) -> Any:
     """The page, as Gradio `Blocks`."""
@@ -60,7 +58,7 @@ def show_answer(prediction: Mapping[str, Any], question: str, context: str) -> s
     """The answer, its calculation, its evidence in place, and each head's probability, as HTML."""
     parts = [
         f'<h2 id="answer" style="margin:0">{_escaped(prediction["answer"] or "No answer")}</h2>',
-        f'<p style="{_MUTED}">{_label(prediction["type"])}, with probability {prediction["score"]:.0%}</p>',
+        f'<p style="opacity:.75">{_label(prediction["type"])}, with probability {prediction["score"]:.0%}</p>',
     ]
     if prediction["expression"]:
         calculation = _escaped(f"{prediction['expression']} = {prediction['answer']}")

@@ -40,7 +40,7 @@ def test_the_page_in_a_browser(tmp_path, monkeypatch, capsys):
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not on PATH")
-    model = tiny_model(heads=["arithmetic", "count"], standard_numbers=[])
+    model = tiny_model(heads=["arithmetic", "count"], standard_numbers=[], answer_selection="total")
     model.choices["arithmetic"].bias.data += 10
     model.save_pretrained(tmp_path)
     expected = model.predict("How many more?", MARKUP)

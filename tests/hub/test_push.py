@@ -58,7 +58,8 @@ def last_commit_of(repo, message):
 
 
 def without_card(files):
-    return {name: hash(data) for name, data in files.items() if name != "README.md"}
+    config = json.loads(files["config.json"]) | {"use_cache": None}  # Trainer sets it, and loading drops it
+    return {name: hash(data) for name, data in files.items() if name != "README.md"} | {"config.json": config}
 
 
 def test_every_way_to_push_gives_a_stranger_the_same_answers(hub, tiny_run, tmp_path):
