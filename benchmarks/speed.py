@@ -17,6 +17,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import datasets
 import torch
@@ -26,7 +27,8 @@ from transformers import AutoModel, TrainerCallback
 
 from drop_multispan.data.example import Example
 from drop_multispan.data.preprocessing import column, derive, preprocess
-from drop_multispan.model.encoder import token_budget
+from drop_multispan.model import modeling_drop
+from drop_multispan.model.encoder import encode, token_budget
 from drop_multispan.model.modeling_drop import DropModel
 from drop_multispan.model.precision import autocast, fastest_precision
 from drop_multispan.training.arguments import DropTrainingArguments
@@ -135,8 +137,9 @@ class Benchmark:
         with redirect_stdout(sys.stderr):
             trainer.train()
             args.max_steps = steps
-            trainer.add_callback(watch := Stopwatch(self.model.encoder, self.now))
-            trainer.train()
+            trainer.add_callback(watch := Stopwatch(self.now))
+            with patch.object(modeling_drop, "encode", watch.encode):
+                trainer.train()
         ours = len(rows) / watch.whole
         yield Result("training, speed", f"{theirs:.3g} questions/s", f"{ours:.3g} questions/s", ours / theirs, 4)
         times = (f"{seconds / steps * 1000:.0f} ms a step" for seconds in (watch.whole, watch.outside))
@@ -215,10 +218,8 @@ class Benchmark:
 class Stopwatch(TrainerCallback):
     """Times whole steps, and within them all that comes before the encoder or between its two passes."""
 
-    def __init__(self, encoder: torch.nn.Module, now: Callable[[], float]) -> None:
+    def __init__(self, now: Callable[[], float]) -> None:
         self.now, self.whole, self.outside = now, 0.0, 0.0
-        encoder.register_forward_pre_hook(self._enter)
-        encoder.register_forward_hook(self._leave)
 
     def on_epoch_begin(self, *args: Any, **kwargs: Any) -> None:
         self.started = self.left = self.now()
@@ -230,9 +231,12 @@ class Stopwatch(TrainerCallback):
     def _enter(self, *args: Any) -> None:
         self.outside += self.now() - self.left
 
-    def _leave(self, encoder: torch.nn.Module, inputs: Any, output: Any) -> None:
-        output[0].register_hook(self._enter)
+    def encode(self, *args: Any) -> torch.Tensor:
+        self._enter()
+        tokens = encode(*args)
+        tokens.register_hook(self._enter)
         self.left = self.now()
+        return tokens
 
 
 def texts(examples: Sequence[Example]) -> tuple[list[str], list[str]]:

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-import torch
 from accelerate.utils import gather_object
 from datasets import Dataset
 from transformers.trainer_utils import PredictionOutput, speed_metrics
 
+from ..data.atomic import check_output
 from ..data.example import Example
 from ..data.preprocessing import as_examples, column, preprocess
 from ..model.answering import answer
@@ -18,7 +19,9 @@ from ..model.errors import InputError
 from ..model.precision import fastest_precision
 from .allocator import keep_freed_memory
 from .arguments import DropTrainingArguments
+from .loss_watch import LossWatch
 from .publishing import PublishingTrainer
+from .resuming import list_contents
 from .sampling import LengthSampler
 from .scores import summarise
 
@@ -33,6 +36,7 @@ class DropTrainer(PublishingTrainer):
         self, model: Any, args: Any = None, train_dataset: Any = None, eval_dataset: Any = None, **kwargs: Any
     ) -> None:
         args = args or DropTrainingArguments()
+        _check(args)
         _choose_precision(args, model.config)
         if train_dataset is not None and "input_ids" not in getattr(train_dataset, "column_names", ()):
             with args.main_process_first(local=False, desc="preprocessing"):
@@ -42,11 +46,14 @@ class DropTrainer(PublishingTrainer):
         if args.device.type == "cpu" and train_dataset is not None:
             keep_freed_memory()
             if model.config.attention_dropout is None:
-                model.config.attention_dropout = 0.0  # it would take a third of each step
+                model.config.attention_dropout = 0.0  # it needs a random number for every pair of tokens
                 refresh_dropout(model.encoder, model.config)
+        args.logging_nan_inf_filter = False  # it waits for the device after every batch, to hide what must stop the run
         kwargs.setdefault("processing_class", model.processor)
         kwargs.setdefault("data_collator", partial(_collate_with_ids, model.processor.collate))
         super().__init__(model, args, train_dataset=train_dataset, eval_dataset=eval_dataset, **kwargs)
+        self._loss_watch = LossWatch()
+        self.add_callback(self._loss_watch)
 
     def _remove_unused_columns(self, dataset: Dataset, description: str | None = None) -> Dataset:
         return dataset  # the collator takes what it needs, and the ids name the questions of a failed step
@@ -60,7 +67,10 @@ class DropTrainer(PublishingTrainer):
 
     def create_optimizer(self, *args: Any, **kwargs: Any) -> Any:
         fresh, rate = self.optimizer is None, getattr(self.args, "head_learning_rate", None)
-        optimizer = super().create_optimizer(*args, **kwargs)
+        try:
+            optimizer = super().create_optimizer(*args, **kwargs)
+        except (ImportError, ValueError) as error:
+            raise InputError(f"Cannot build the optimiser; check --optim and --learning_rate. {error}") from error
         if fresh and rate is not None:
             pretrained = {id(weight) for weight in self.model.encoder.parameters()}
             for group in list(optimizer.param_groups):
@@ -72,14 +82,30 @@ class DropTrainer(PublishingTrainer):
     def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any) -> Any:
         ids = inputs.pop("ids", [])
         loss, outputs = super().compute_loss(model, inputs, return_outputs=True, **kwargs)
-        if not torch.isfinite(loss).all():
-            finite = outputs.log_likelihood.isfinite().tolist()
-            names = [name for name, fine in zip(ids, finite, strict=False) if not fine] or ids
-            raise InputError(
-                f"The loss is not finite at step {self.state.global_step + 1}, on the questions {', '.join(names)}. "
-                "Try a lower --learning_rate, or --precision float32."
-            )
+        if model.training:
+            self._loss_watch.record(ids, outputs.log_likelihood)
         return (loss, outputs) if return_outputs else loss
+
+    def _run_epoch(self, model: Any, epoch: int, train_dataloader: Any, **kwargs: Any) -> None:
+        # With several processes, the loader that skips a resumed epoch's batches does not pass the epoch on.
+        if hasattr(train_dataloader, "set_epoch"):
+            train_dataloader.set_epoch(epoch)
+        # Resumed from its very last checkpoint, Trainer would take one more step before it noticed.
+        if self.state.global_step < self.state.max_steps:
+            super()._run_epoch(model, epoch, train_dataloader, **kwargs)
+
+    def _determine_best_metric(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super()._determine_best_metric(*args, **kwargs)
+        except KeyError as error:  # its message lists the metrics that there are
+            raise InputError(error.args[0]) from error
+
+    def _save_rng_state(self, output_dir: str) -> None:
+        """These are the last files that each process adds to a checkpoint."""
+        super()._save_rng_state(output_dir)
+        self.accelerator.wait_for_everyone()
+        if self.args.should_save:
+            list_contents(Path(output_dir))
 
     def evaluate(self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval") -> Any:
         """The loss, and EM and F1 overall, by answer type and by head. `self.evaluated` keeps the answers."""
@@ -128,6 +154,14 @@ class DropTrainer(PublishingTrainer):
 
 def _collate_with_ids(collate: Callable, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
     return collate(rows) | {"ids": [row["id"] for row in rows]}
+
+
+def _check(args: Any) -> None:
+    for name in ("per_device_train_batch_size", "per_device_eval_batch_size", "gradient_accumulation_steps"):
+        if getattr(args, name) < 1:
+            raise InputError(f"--{name} must be at least 1, not {getattr(args, name)}.")
+    if args.should_save:
+        check_output(Path(args.output_dir) / "config.json")
 
 
 def _choose_precision(args: Any, config: Any) -> None:
