@@ -3,10 +3,10 @@
 from functools import cache
 
 from hypothesis import strategies as st
+from tiny import FAMILIES, tiny_encoder_config, tiny_tokenizer
 
 from drop_multispan.model.configuration_drop import DropConfig
 from drop_multispan.model.processing_drop import DropProcessor
-from tiny import FAMILIES, tiny_encoder_config, tiny_tokenizer
 
 # One family for each kind of tokenizer: WordPiece, byte-level BPE and Unigram.
 TOKENIZER_FAMILIES = ["bert", "roberta", "deberta-v3"]

@@ -1,9 +1,8 @@
 """A tiny token-classification model whose weights are set by hand, so that it knows a few names for certain."""
 
 import torch
-from transformers import AutoModelForTokenClassification
-
 from tiny import tiny_encoder_config, tiny_tokenizer
+from transformers import AutoModelForTokenClassification
 
 # Single letters, because each is sure to be one token.
 NAMES = {"B-PER": "pqr", "B-ORG": "xy"}

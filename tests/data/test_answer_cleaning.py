@@ -1,13 +1,13 @@
 import datasets
 import pytest
+from pretrained import downloaded
+from tiny import save_tiny_encoder
+from tiny_ner import save_tiny_ner
 
 from drop_multispan import Example, InputError
 from drop_multispan.data.answer_cleaning import clean_answers
 from drop_multispan.data.answer_rules import load_rules
 from drop_multispan.data.entities import DEFAULT_NER_MODEL, EntityFinder
-from pretrained import downloaded
-from tiny import save_tiny_encoder
-from tiny_ner import save_tiny_ner
 
 CONTEXT = "In the first half P of team X scored 7 yards&#160;out. " + "The game went on. " * 20 + "Then Q beat team Y."
 

@@ -2,9 +2,9 @@ import html
 
 import pytest
 from hypothesis import given, settings
+from pairs import AWKWARD_TEXT, mentions, tiny_pair, tiny_processor
 
 from drop_multispan.model.cleaning import clean
-from pairs import AWKWARD_TEXT, mentions, tiny_pair, tiny_processor
 
 
 @pytest.mark.parametrize(

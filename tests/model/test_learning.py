@@ -4,7 +4,6 @@ import random
 
 import pytest
 import torch
-
 from tiny import tiny_model
 
 NAMES = ["Ann", "Bob", "Cyd", "Dov", "Eli", "Fay"]

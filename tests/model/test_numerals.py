@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pairs import AWKWARD_TEXT, tiny_pair, tiny_processor
 
 from drop_multispan.model.head_arithmetic import ArithmeticHead
 from drop_multispan.model.numerals import find_numerals, format_number, parse_number
-from pairs import AWKWARD_TEXT, tiny_pair, tiny_processor
 
 
 def values(text, **options):

@@ -2,12 +2,12 @@ import json
 
 import pytest
 import torch
+from tiny import FAMILIES, save_tiny_encoder, tiny_model
 from transformers import AutoModel, AutoModelForQuestionAnswering, AutoTokenizer
 
 from drop_multispan import DropModel, InputError
 from drop_multispan.model.configuration_drop import OPTIONS
 from drop_multispan.model.head import Encoded
-from tiny import FAMILIES, save_tiny_encoder, tiny_model
 
 QUESTION, CONTEXT = "Who won, Ann or Bob?", "Ann won 24 to 20, and Bob lost 3 games."
 QUESTIONS = [QUESTION, "Who?", "How many more yards was the longest field goal?", "Why?"]

@@ -3,13 +3,13 @@
 import datasets
 import pytest
 import torch
+from pairs import mentions
+from pretrained import downloaded
 from transformers import AutoModel
 
 from drop_multispan import DropModel, DropProcessor, read_examples
 from drop_multispan.data.preprocessing import column, derive
 from drop_multispan.model.loading import load_settings
-from pairs import mentions
-from pretrained import downloaded
 
 pytestmark = pytest.mark.download
 

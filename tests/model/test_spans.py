@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from pairs import AWKWARD_TEXT, TOKENIZER_FAMILIES, mentions, tiny_pair, tiny_processor
+from tiny import tiny_model
 
 from drop_multispan import InputError
 from drop_multispan.model.head_multi_span import MultiSpanHead
 from drop_multispan.model.words import Words
-from pairs import AWKWARD_TEXT, TOKENIZER_FAMILIES, mentions, tiny_pair, tiny_processor
-from tiny import tiny_model
 
 each_tokenizer = pytest.mark.parametrize("family", TOKENIZER_FAMILIES)
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pairs import tiny_pair
 
 from drop_multispan.model.head_multi_span import MultiSpanHead
 from drop_multispan.model.tag_decoding import beam, greedy, viterbi
-from pairs import tiny_pair
 
 
 @st.composite

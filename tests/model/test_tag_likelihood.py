@@ -7,11 +7,11 @@ import pytest
 import torch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from pairs import tiny_processor
+from tiny import tiny_model
 
 from drop_multispan.model.head_multi_span import MultiSpanHead
 from drop_multispan.model.tag_decoding import beam
-from pairs import tiny_processor
-from tiny import tiny_model
 
 
 def marked(tags, boundary, scheme):

@@ -4,12 +4,12 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pairs import TOKENIZER_FAMILIES, tiny_processor
+from tiny import tiny_model
 
 from drop_multispan import InputError
 from drop_multispan.model.encoder import encode
 from drop_multispan.model.windows import place_windows
-from pairs import TOKENIZER_FAMILIES, tiny_processor
-from tiny import tiny_model
 
 FILLER = "the team won the game. "
 
