@@ -125,7 +125,7 @@ class Shipping:
         text = with_model_id(path.read_text(encoding="utf-8"), destination.repo_id)
         if added := [*(self.model_tags or []), *([tags] if isinstance(tags, str) else tags or [])]:
             card = ModelCard(text)
-            card.data.tags = list(dict.fromkeys([*(card.data.tags or []), *added]))
+            card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or []), *added]))
             text = str(card)
         path.write_text(text, encoding="utf-8")
         return staging
