@@ -11,6 +11,8 @@ from .configuration_drop import DropConfig
 from .tokenizing import PairTokenizer
 from .windows import place_windows
 
+LENGTH_STEP = 8  # tensor cores want multiples of 8, and oneDNN compiles and keeps kernels for each new shape
+
 
 def pad_lists(rows: Sequence[Mapping[str, Any]], types: Mapping[str, Any]) -> dict[str, Any]:
     """Pad integers with -1 and floats with 0, to at least one column. `types` nests as the rows do."""
@@ -37,6 +39,7 @@ def lay_out(rows: Sequence[Mapping[str, Any]], tokenizer: PairTokenizer, config:
     length = tokenizer.specials + max(
         q + window.stop - window.start for q, windows in zip(questions, placed, strict=True) for window in windows
     )
+    length = min(length + -length % LENGTH_STEP, config.max_seq_length)
     shape = (len(rows), max(map(len, placed)), length)
     input_ids, mask, types = np.full(shape, tokenizer.pad_id), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
     places = np.zeros((len(rows), max(lengths)), np.int64)

@@ -1,21 +1,45 @@
-"""Keeping freed memory in the process while it trains on a CPU."""
+"""Keeping freed memory in the process while it trains on a CPU, up to a bound."""
 
 import ctypes
 import os
 import platform
+from pathlib import Path
+from typing import Any
+
+from transformers import TrainerCallback
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 LARGEST_KEPT_BLOCK = 1 << 28
-MOST_KEPT_BYTES = (1 << 31) - 1
+MOST_KEPT_BYTES = 1_500_000_000
 
 
-def keep_freed_memory() -> None:
+class KeepFreedMemory(TrainerCallback):
     """glibc hands large blocks back to the system, so each step would fault its activations in again, page by page.
 
-    This holds for the rest of the process. Thresholds set in the environment are left alone.
+    The thresholds hold for the rest of the process, unless the environment sets its own.
     """
-    chosen = {"MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_", "GLIBC_TUNABLES"} & os.environ.keys()
-    if platform.libc_ver()[0] == "glibc" and not chosen:
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_MMAP_THRESHOLD, LARGEST_KEPT_BLOCK)
-        libc.mallopt(_TRIM_THRESHOLD, MOST_KEPT_BYTES)
+
+    def __init__(self) -> None:
+        self.libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" and Path("/proc/self").exists() else None
+        self.needed = 0
+
+    def on_train_begin(self, *args: Any, **kwargs: Any) -> None:
+        if self.libc is None:
+            return
+        if not {"MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_", "GLIBC_TUNABLES"} & os.environ.keys():
+            self.libc.mallopt(_MMAP_THRESHOLD, LARGEST_KEPT_BLOCK)
+            self.libc.mallopt(_TRIM_THRESHOLD, MOST_KEPT_BYTES)
+        self._release(self.libc)
+
+    def on_step_end(self, *args: Any, **kwargs: Any) -> None:
+        # Batches of many shapes leave holes in the heap, which would otherwise grow to several times a step's needs.
+        if self.libc is not None and resident_bytes() > self.needed + MOST_KEPT_BYTES:
+            self._release(self.libc)
+
+    def _release(self, libc: ctypes.CDLL) -> None:
+        libc.malloc_trim(0)
+        self.needed = resident_bytes()
+
+
+def resident_bytes() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")

@@ -17,7 +17,7 @@ from ..model.answering import answer
 from ..model.encoder import refresh_dropout
 from ..model.errors import InputError
 from ..model.precision import fastest_precision
-from .allocator import keep_freed_memory
+from .allocator import KeepFreedMemory
 from .arguments import DropTrainingArguments
 from .loss_watch import LossWatch
 from .publishing import PublishingTrainer
@@ -43,9 +43,7 @@ class DropTrainer(PublishingTrainer):
                 train_dataset = preprocess(train_dataset, model.processor)
         if args.device.type == "cpu":
             args.dataloader_pin_memory = False
-        if args.device.type == "cpu" and train_dataset is not None:
-            keep_freed_memory()
-            if model.config.attention_dropout is None:
+            if train_dataset is not None and model.config.attention_dropout is None:
                 model.config.attention_dropout = 0.0  # it needs a random number for every pair of tokens
                 refresh_dropout(model.encoder, model.config)
         args.logging_nan_inf_filter = False  # it waits for the device after every batch, to hide what must stop the run
@@ -54,6 +52,8 @@ class DropTrainer(PublishingTrainer):
         super().__init__(model, args, train_dataset=train_dataset, eval_dataset=eval_dataset, **kwargs)
         self._loss_watch = LossWatch()
         self.add_callback(self._loss_watch)
+        if args.device.type == "cpu":
+            self.add_callback(KeepFreedMemory())
 
     def _remove_unused_columns(self, dataset: Dataset, description: str | None = None) -> Dataset:
         return dataset  # the collator takes what it needs, and the ids name the questions of a failed step

@@ -1,0 +1,71 @@
+"""Training, mixed precision and answering on CUDA, with random encoders and generated questions."""
+
+import math
+
+import datasets
+import pytest
+import torch
+from runs import NO_DROPOUT
+from tiny import FAMILIES, tiny_model
+from torch.utils._pytree import tree_map
+from transformers import pipeline
+
+from drop_multispan import DropTrainer, DropTrainingArguments, generate
+from drop_multispan.data.generator import KINDS
+from drop_multispan.model.heads import HEADS
+
+pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")]
+
+DEVICE = "cuda"
+EVERY_HEAD = {"heads": list(HEADS), "max_seq_length": 128}
+
+
+@pytest.fixture(scope="module")
+def examples():
+    return generate(24, kinds=KINDS)
+
+
+def texts(examples):
+    return [example.question for example in examples], [example.context for example in examples]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_loss_and_its_gradient_are_those_of_the_cpu(family, examples):
+    model, results = tiny_model(family, **EVERY_HEAD, **NO_DROPOUT).train(), []
+    batch = model.processor(*texts(examples), [example.answers[0] for example in examples])
+    for device in ("cpu", DEVICE):
+        model.zero_grad()
+        loss = model.to(device)(**tree_map(lambda tensor, device=device: tensor.to(device), batch)).loss
+        loss.backward()
+        results.append((loss.item(), torch.cat([weight.grad.flatten() for weight in model.parameters()]).cpu()))
+    torch.testing.assert_close(*results, rtol=1e-2, atol=1e-3)
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16", "float16"])
+@pytest.mark.parametrize("family", ["bert", "deberta", "deberta-v3", "modernbert"])
+def test_training_with_accumulation_and_checkpointing_lowers_the_loss(
+    family, precision, examples, tmp_path, monkeypatch
+):
+    if precision == "bfloat16" and DEVICE == "cuda" and not torch.cuda.is_bf16_supported():
+        pytest.skip("this GPU has no bfloat16")
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    settings = {"max_steps": 20, "learning_rate": 3e-3, "save_strategy": "no", "per_device_train_batch_size": 2}
+    args = DropTrainingArguments(tmp_path, **settings, gradient_accumulation_steps=2, activation_checkpointing=True)
+    trainer = DropTrainer(tiny_model(family, precision=precision, **EVERY_HEAD), args, examples, examples)
+    before = trainer.evaluate()["eval_loss"]
+    assert math.isfinite(trainer.train().training_loss)
+    assert trainer.model.device.type == DEVICE
+    assert trainer.evaluate()["eval_loss"] < before
+
+
+@pytest.mark.parametrize("precision", ["float32", "float16"])
+def test_the_pipeline_answers_as_on_the_cpu(precision, examples, tmp_path):
+    model = tiny_model(precision=precision, **EVERY_HEAD)
+    model.save_pretrained(tmp_path)
+    questions, contexts = texts(examples[:6])
+    expected = model.predict(questions, contexts, precision="float32")
+    answerer = pipeline("drop-qa", model=str(tmp_path), device=DEVICE, trust_remote_code=True)
+    assert answerer.model.device.type == DEVICE
+    for answer, reference in zip(answerer(question=questions, context=contexts), expected, strict=True):
+        assert answer["head_scores"] == pytest.approx(reference["head_scores"], abs=0.01)
+        assert answer["score"] == pytest.approx(reference["score"], rel=0.05)

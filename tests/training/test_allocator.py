@@ -1,0 +1,22 @@
+import platform
+
+import pytest
+
+from drop_multispan.training import allocator
+
+BLOCK = 40_000_000  # above the largest size that glibc keeps by itself
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is tuned")
+def test_freed_memory_is_kept_up_to_the_bound_and_released_beyond_it(monkeypatch):
+    for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_", "GLIBC_TUNABLES"):
+        monkeypatch.delenv(name, raising=False)
+    keeper = allocator.KeepFreedMemory()
+    keeper.on_train_begin()
+    before = allocator.resident_bytes()
+    assert b"x" * BLOCK
+    keeper.on_step_end()
+    assert allocator.resident_bytes() > before + BLOCK / 2
+    monkeypatch.setattr(allocator, "MOST_KEPT_BYTES", BLOCK // 4)
+    keeper.on_step_end()
+    assert allocator.resident_bytes() < before + BLOCK / 2
