@@ -71,7 +71,6 @@ class DropConfig(PreTrainedConfig):
         "The operations of the operation head. There are also number, difference, sum and complement.",
     )
     hints: bool = _option(False, "Tell the model which words are shared, and how numbers rank and compare.")
-    own_loss_weight: float = _option(0.0, "Also train each head that has a derivation, whichever wins.", least=0)
 
     tag_scheme: str = _option("BIO", "The tags of the multi-span head.", "BIO", "IO")
     tag_loss: str = _option(
@@ -81,7 +80,8 @@ class DropConfig(PreTrainedConfig):
         *("marginal", "beam", "all", "best"),
     )
     max_tag_sequences: int = _option(1000, "Correct sequences above which the 'beam' loss uses its beam.", least=1)
-    tag_decoding: str = _option("viterbi", "How tags are chosen.", "viterbi", "beam", "greedy")
+    tag_decoding: str = _option("viterbi", "How tags are chosen.", "viterbi", "beam", "greedy", "list")
+    tag_lists_only: bool = _option(False, "Train the tagger on lists alone, so that choosing it means a list.")
     beam_size: int = _option(5, "Tag sequences that a beam keeps.", least=1)
     word_pieces: str = _option(
         "first", "Tag a word by its first piece or its pieces' mean, or tag every piece.", "first", "mean", "all"
@@ -139,6 +139,8 @@ class DropConfig(PreTrainedConfig):
             raise InputError(f"standard_numbers must be a list of numbers, not {numbers!r}.")
 
     def _check_window(self) -> None:
+        if self.tag_decoding == "list" and self.tag_scheme != "BIO":
+            raise InputError("tag_decoding 'list' needs the BIO tag_scheme.")
         limit = _position_limit(self.encoder_config)
         if limit is not None and self.max_seq_length > limit:
             raise InputError(

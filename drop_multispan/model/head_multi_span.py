@@ -13,6 +13,7 @@ from .configuration_drop import DropConfig
 from .gold import Gold
 from .head import Arrays, Candidate, Encoded, Head, Lists, Tensors
 from .layers import FeedForward, pick
+from .list_decoding import likely_list, size_asked
 from .pair import Pair
 from .tag_decoding import beam, greedy, tagged_spans, viterbi
 from .tag_labels import LABELS, exact, fullest, independent, mentions_of
@@ -37,7 +38,7 @@ class MultiSpanHead(Head):
 
     @staticmethod
     def derivations(pair: Pair, gold: Gold) -> Lists | None:
-        if not gold.mentions or not all(gold.mentions):
+        if len(gold.mentions) < 1 + pair.config.tag_lists_only or not all(gold.mentions):
             return None
         config = pair.config
         firsts, _, boundary = _words(pair)
@@ -96,6 +97,13 @@ class MultiSpanHead(Head):
             evidence = list(dict.fromkeys(place for _, place in spans))
             return Candidate(list(answers.values()), log_prob, evidence) if spans else None
 
+        def key(words: Range) -> tuple[str, ...] | None:
+            span = pair.span(int(firsts[words[0]]), int(lasts[words[1]]))
+            return span and answer_key(span[0])
+
+        if config.tag_decoding == "list":
+            yield candidate(likely_list(scores, boundary, key, size_asked(pair.question.string)))
+            return
         if config.tag_decoding == "beam":
             best = beam(scores, boundary, config.beam_size)[0]
         else:

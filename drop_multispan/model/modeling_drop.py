@@ -154,9 +154,6 @@ class DropModel(Shipping, PreTrainedModel):
             counted = derivable.any(1)
             likelihood = masked_logsumexp(logits + torch.stack(by_head, 1), derivable).masked_fill(~counted, 0)
             loss = -likelihood.sum() / counted.sum().clamp(min=1)
-            if self.training and self.config.own_loss_weight:
-                own = torch.stack(by_head, 1).masked_fill(~derivable, 0).sum(1) / derivable.sum(1).clamp(min=1)
-                loss = loss - self.config.own_loss_weight * own.sum() / counted.sum().clamp(min=1)
         return DropOutput(loss=loss, logits=logits, log_likelihood=likelihood, head_outputs=outputs)
 
     def _encode_windows(self, input_ids: Tensor, hints: Tensor | None = None, **inputs: Tensor) -> Any:

@@ -2,7 +2,9 @@
 extends: extended
 hints: true
 count_mentions: true
-answer_selection: total
+answer_selection: head
+tag_lists_only: true
+tag_decoding: list
 operations:
   [days_between, months_between, calendar_months_between, years_between, mean, product, ratio, percent_of,
    percent_change, number, difference, sum, complement]

@@ -8,6 +8,9 @@ from ..model.configuration_drop import DropConfig
 from ..model.heads import HEADS
 
 SHARE_OVER_REAL_PASSAGES = 0.2
+# Of the rest: lists, which are the slowest to learn; and the kinds that make up most real questions.
+SHARE_OF_LISTS = 0.2
+SHARE_OF_USUAL_KINDS = 0.4
 
 
 def kinds_for(config: DropConfig) -> Sequence[str]:
@@ -23,4 +26,8 @@ def generate_beside(examples: Sequence[Example], count: int, seed: int, config: 
     passages = list(dict.fromkeys(example.context for example in examples))
     wanted = int(count * SHARE_OVER_REAL_PASSAGES)
     real = generate_from(passages, wanted, seed) if wanted else []
-    return real + generate(count - len(real), seed, kinds=kinds_for(config))
+    rest = count - len(real)
+    lists, usual = int(rest * SHARE_OF_LISTS), int(rest * SHARE_OF_USUAL_KINDS)
+    parts = [(lists, ["multi_span"]), (usual, PAPER_KINDS), (rest - lists - usual, kinds_for(config))]
+    invented = (generate(size, seed + 1000 * n, kinds=kinds) for n, (size, kinds) in enumerate(parts) if size)
+    return real + [example for part in invented for example in part]
