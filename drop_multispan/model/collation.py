@@ -23,7 +23,7 @@ def pad_lists(rows: Sequence[Mapping[str, Any]], types: Mapping[str, Any]) -> di
             batch[name] = pad_lists(lists, kind)
             continue
         shape = (len(lists), max(1, *map(len, lists)))
-        padded = np.zeros(shape, np.float32) if kind == "float32" else np.full(shape, -1, np.int64)
+        padded: Any = np.zeros(shape, np.float32) if kind == "float32" else np.full(shape, -1, np.int64)
         for row, values in zip(padded, lists, strict=True):
             row[: len(values)] = values
         batch[name] = torch.from_numpy(padded)

@@ -32,6 +32,8 @@ class DropTrainer(PublishingTrainer):
     Unless `args` asks for bf16 or fp16, training runs in the precision that the model's config chooses.
     """
 
+    control: Any
+
     def __init__(
         self, model: Any, args: Any = None, train_dataset: Any = None, eval_dataset: Any = None, **kwargs: Any
     ) -> None:
