@@ -113,7 +113,7 @@ class DropConfig(PreTrainedConfig):
         if unknown := sorted(options.keys() - OPTIONS.keys()):
             raise InputError(f"Unknown option {', '.join(unknown)}. The options are {', '.join(OPTIONS)}.")
         changed = copy.copy(self)
-        vars(changed).update(options)
+        changed.__dict__.update(options)
         changed._check_each()
         if "doc_stride" not in options and changed.max_seq_length < self.max_seq_length:
             changed.doc_stride = min(self.doc_stride, changed.max_seq_length // 4)

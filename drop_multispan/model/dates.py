@@ -24,7 +24,7 @@ _DATE = regex.compile(
     r"|(?<=\b(?:[Oo]n|[Bb]y|[Uu]ntil) the )(?P<day>(?:3[01]|[12]?\d)(?:st|nd|rd|th))(?= ?[,.;]| (?:the|he|they|it)\b))"
 )
 _LONE_YEAR = regex.compile(r"(?<![\w$£€]|\d[.,])(?:1\d{3}|20\d\d)(?![\w%]|[.,]\d)")
-_SENTENCE_END = regex.compile(r"[.!?]\s+\p{Lu}")
+_BREAK = regex.compile(r"[.!?]\s+\p{Lu}|;|, (?:and|but) (?!\d|on )")  # between two events
 _NEXT_YEAR = regex.compile(r"(?:next|following) year|a year later")
 _NEAR = 120  # characters within which a later year or "the next year" can belong to a date
 
@@ -67,7 +67,9 @@ def find_dates(text: str) -> list[Date]:
         days = [
             (int(day.rstrip("stndrh")), at) for day, at in zip(match.captures("day"), match.starts("day"), strict=True)
         ]
-        dates += [Date(year, month, day, *match.span(), at, year_at) for day, at in days or [(0, match.start())]]
+        dates += [
+            Date(year, month, day, match.start(), match.end(), at, year_at) for day, at in days or [(0, match.start())]
+        ]
     return dates
 
 
@@ -80,12 +82,12 @@ def parse_date(answer: str) -> Date | None:
 def _year_from_context(
     text: str, match: regex.Match, month: int, years: list[regex.Match], previous: Date | None
 ) -> tuple[int, tuple[int, int] | None]:
-    """The last year of the date's sentence so far, or else its next, or else the last of the text so far."""
+    """The last year of the date's clause so far, or else its next, or else the last of the text so far."""
     at = bisect_left(years, match.start(), key=lambda year: year.start())
     before, after = years[at - 1] if at else None, years[at] if at < len(years) else None
 
     def joined(start: int, end: int) -> bool:
-        return end - start < _NEAR and not _SENTENCE_END.search(text, start, end + 1)
+        return end - start < _NEAR and not _BREAK.search(text, start, end + 1)
 
     if after and (not before or (joined(match.end(), after.start()) and not joined(before.end(), match.start()))):
         return int(after[0]), after.span()

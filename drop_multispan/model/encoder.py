@@ -38,7 +38,7 @@ def without_pooler(encoder_config: Any) -> dict[str, bool]:
     return {"add_pooling_layer": False} if takes else {}
 
 
-def build_encoder(config: DropConfig) -> nn.Module:
+def build_encoder(config: DropConfig) -> Any:
     own = copy.deepcopy(config.encoder_config)
     for names, value in ((_ATTENTION_DROPOUT, config.attention_dropout), (_HIDDEN_DROPOUT, config.hidden_dropout)):
         for name in names:

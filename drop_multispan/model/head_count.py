@@ -5,7 +5,7 @@ log of the summed odds of all ways to mark k tokens. The k most likely tokens ar
 """
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from torch import Tensor
@@ -47,7 +47,9 @@ class CountHead(Head):
 
     def decode(self, output: Arrays, pair: Pair) -> Iterator[Candidate | None]:
         firsts, lasts = (tokens + len(pair.question) for tokens in pair.passage.units)
-        words = np.argsort(-np.maximum.reduceat(output["odds"], firsts)) if "odds" in output and len(firsts) else []
+        words: Any = (
+            np.argsort(-np.maximum.reduceat(output["odds"], firsts)) if "odds" in output and len(firsts) else []
+        )
         for (count,), log_prob in ranked(output["counts"]):
             spans = (pair.span(int(firsts[word]), int(lasts[word])) for word in sorted(words[:count]))
             yield Candidate([str(count)], log_prob, [span[1] for span in spans if span])

@@ -158,6 +158,7 @@ class OperationHead(Head):
             chosen = chosen or divmod(index - int(starts[block]), len(items))
             result = _result(self.table[row], [values[row][at] for at in chosen], _places(self.table[row], pair))
             if result is not None:
+                chosen = sorted(chosen, key=lambda at: self.table[row].shown * values[row][at])
                 yield _candidate(self.table[row], [items[at] for at in chosen], result, log_prob, pair)
 
 

@@ -1,5 +1,6 @@
 """Opening pretrained encoders and saved models, with errors that say what is wrong."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, AutoTokenizer, PreTrainedConfig
+from transformers.utils import logging
 
 from .configuration_drop import OPTIONS, DropConfig
 from .encoder import without_pooler
@@ -57,10 +59,20 @@ def load_settings(name_or_path: Any, options: dict[str, Any], hub: dict[str, Any
 def load_encoder(name_or_path: Any, options: dict[str, Any], hub: dict[str, Any]) -> tuple[DropConfig, Any, Any]:
     """As `load_settings`, and the pretrained model, with its answer layer if it has one."""
     config, tokenizer = load_settings(name_or_path, options, hub)
-    with loading(name_or_path):
-        if any(name.endswith("ForQuestionAnswering") for name in config.encoder_config.architectures or ()):
-            source = AutoModelForQuestionAnswering.from_pretrained(name_or_path, dtype=torch.float32, **hub)
-        else:
-            plain = without_pooler(config.encoder_config)
-            source = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, **plain, **hub)
+    tuned = any(name.endswith("ForQuestionAnswering") for name in config.encoder_config.architectures or ())
+    kind, plain = (AutoModelForQuestionAnswering, {}) if tuned else (AutoModel, without_pooler(config.encoder_config))
+    # transformers' own report would alarm the user with the pooler or language-model head that is left behind.
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        with loading(name_or_path):
+            source, report = kind.from_pretrained(
+                name_or_path, dtype=torch.float32, output_loading_info=True, **plain, **hub
+            )
+    finally:
+        logging.set_verbosity(verbosity)
+    if missing := sorted(report["missing_keys"]):
+        warnings.warn(
+            f"{name_or_path} lacks {len(missing)} weights, such as {missing[0]}; they are random.", stacklevel=1
+        )
     return config, tokenizer, source

@@ -57,7 +57,7 @@ class DropModel(Shipping, PreTrainedModel):
     def __init__(self, config: DropConfig, tokenizer: Any = None) -> None:
         super().__init__(config)
         width = config.encoder_config.hidden_size
-        self.encoder = build_encoder(config)
+        self.encoder: Any = build_encoder(config)
         if config.hints:
             # Before the encoder, so that it can attend by them; and after, so that heads need not wait for that.
             self.hints_in = BitEmbedding(len(BITS), self.encoder.get_input_embeddings().embedding_dim)
@@ -66,9 +66,13 @@ class DropModel(Shipping, PreTrainedModel):
         self.passage_attention = Scorer(width, [0])
         # The head predictor. Each head has its own last layer, so that heads can be added to a trained model.
         self.chooser = nn.Sequential(nn.Linear(2 * width, width), nn.ReLU(), nn.Dropout(config.head_dropout))
-        self.choices = nn.ModuleDict({name: Scorer(width, [0]) for name in config.heads})
-        self.heads = nn.ModuleDict({name: head(config, width) for name, head in head_classes(config.heads).items()})
+        self.choices: Any = nn.ModuleDict({name: Scorer(width, [0]) for name in config.heads})
+        self.heads: Any = nn.ModuleDict(
+            {name: head(config, width) for name, head in head_classes(config.heads).items()}
+        )
         self.processor = None if tokenizer is None else DropProcessor(tokenizer, config)
+        for name in ("pad_token_id", "bos_token_id", "eos_token_id") if tokenizer is not None else ():
+            setattr(config, name, getattr(tokenizer, name))  # or Trainer does it, with a warning
         use_cpu_kernels(self.heads)
         self.post_init()
 

@@ -16,6 +16,7 @@ class Operation(NamedTuple):
 
     `sizes` are the numbers of operands that it takes, in any order; None means two, in order. `of_date` makes it an
     operation on dates: it gives a date's value, or None if the date will not do. `inexact` results are always rounded.
+    Where their order does not matter, `shown` is 1 to write the smaller operand first, or -1 the larger.
     """
 
     cue: str
@@ -24,6 +25,7 @@ class Operation(NamedTuple):
     sizes: range | None = None
     of_date: Callable[[Date], int | None] | None = None
     inexact: bool = False
+    shown: int = 0
 
 
 def _between(unit: str) -> Callable[[str, str], str]:
@@ -39,6 +41,7 @@ OPERATIONS = {
         lambda a, b: abs(a - b),
         _between("days"),
         of_date=lambda date: date.ordinal if date.day else None,
+        shown=1,
     ),
     # With the day as a fraction of the month, or of the year, whole division counts the completed ones.
     "months_between": Operation(
@@ -46,18 +49,21 @@ OPERATIONS = {
         lambda a, b: abs(a - b) // 32,
         _between("full months"),
         of_date=lambda date: (date.year * 12 + date.month) * 32 + date.day if date.day else None,
+        shown=1,
     ),
     "calendar_months_between": Operation(
         r"\bmonths?\b",
         lambda a, b: abs(a - b),
         _between("calendar months"),
         of_date=lambda date: date.year * 12 + date.month,
+        shown=1,
     ),
     "years_between": Operation(
         r"\byears?\b|\bold\b|\bage\b",
         lambda a, b: abs(a - b) // 512,
         _between("full years"),
         of_date=lambda date: date.year * 512 + date.month * 32 + date.day if date.year else None,
+        shown=1,
     ),
     "mean": Operation(
         r"averag|\bmean\b",
@@ -89,7 +95,7 @@ OPERATIONS = {
     ),
     # The arithmetic head can give these too. Here they are a choice among valid expressions, which needs less data.
     "number": Operation("", lambda a: a, "{}".format, sizes=range(1, 2)),
-    "difference": Operation("", lambda a, b: abs(a - b), "|{} - {}|".format),
+    "difference": Operation("", lambda a, b: abs(a - b), "{} - {}".format, shown=-1),
     "sum": Operation("", lambda a, b: a + b, "{} + {}".format),
     "complement": Operation(
         r"\b(?:not|non|no|other|rest|without|except|outside|besides)\b|n['’]?t\b|remain|exclud",

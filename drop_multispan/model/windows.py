@@ -53,7 +53,7 @@ def excerpt(pair: Pair, needs: Sequence[Sequence[tuple[int, int]]], budget: int)
             first, last = places[relevance[places[:, 0]].argmax()]
             anchors += range(first, last + 1)
     blocks = np.arange(len(edges) - 1)
-    distance = np.abs(blocks[:, None] - np.array(anchors[: 2 * BLOCKS] or [relevance.argmax()])).min(1)
+    distance = np.abs(blocks[:, None] - np.array(anchors[: 2 * BLOCKS] or [int(relevance.argmax())])).min(1)
     order = np.argsort(distance, kind="stable")
     kept = order[: max(np.cumsum(np.diff(edges)[order]).searchsorted(budget, "right"), 1)]
     runs = np.split(np.sort(kept), np.flatnonzero(np.diff(np.sort(kept)) > 1) + 1)

@@ -170,9 +170,9 @@ def apply_recipe(parser: argparse.ArgumentParser, name: str, only_known: bool = 
         try:
             if action.nargs == "+" and value is not None:
                 value = [convert(str(item)) for item in (value if isinstance(value, list) else [value])]
-            elif convert in (int, float) and (value is not None or action.default is not None):
-                value = convert(str(value))
-            elif value is not None and not isinstance(value, dict | list):
+            elif (convert in (int, float) and (value is not None or action.default is not None)) or (
+                value is not None and not isinstance(value, dict | list)
+            ):
                 value = convert(str(value))
             if action.choices and value not in action.choices:
                 raise ValueError(f"choose from {', '.join(map(str, action.choices))}")
@@ -186,7 +186,8 @@ def build(kind: Any, values: dict[str, Any]) -> Any:
 
 
 def given_options(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: values[name] for name in OPTIONS if values[name] is not None}
+    """A limit that reading shares counts as given only if it was changed, so that a checkpoint keeps its own."""
+    return {name: values[name] for name in OPTIONS if values[name] not in (None, getattr(ReadOptions, name, None))}
 
 
 def _settle_steps(values: dict[str, Any]) -> None:

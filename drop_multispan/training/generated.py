@@ -25,7 +25,7 @@ def generate_beside(examples: Sequence[Example], count: int, seed: int, config: 
     """Questions over the training passages, as far as they yield any, and the rest over invented ones."""
     passages = list(dict.fromkeys(example.context for example in examples))
     wanted = int(count * SHARE_OVER_REAL_PASSAGES)
-    real = generate_from(passages, wanted, seed) if wanted else []
+    real = generate_from(passages, wanted, seed) if wanted and passages else []
     rest = count - len(real)
     lists, usual = int(rest * SHARE_OF_LISTS), int(rest * SHARE_OF_USUAL_KINDS)
     parts = [(lists, ["multi_span"]), (usual, PAPER_KINDS), (rest - lists - usual, kinds_for(config))]

@@ -18,7 +18,7 @@ from ..data.stored import load_preprocessed
 from ..model.errors import InputError
 from ..model.processing_drop import DropProcessor
 from .arguments import Settings
-from .generated import kinds_for
+from .generated import generate_beside, kinds_for
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def read_splits(settings: Settings, processor: DropProcessor) -> Splits:
             name, config = data.dataset_name, data.dataset_config_name
             return read_hub_dataset(name, config, split, settings.reading, labelled=labelled)
         if splits.generated and split == "train":
-            return generate(data.generated_questions, args.seed, kinds=kinds_for(processor.config))
+            return generate_beside([], data.generated_questions, args.seed, processor.config)
         if splits.generated and split == "validation":
             return generate(GENERATED_FOR_EVALUATION, split="evaluation", kinds=kinds_for(processor.config))
         raise InputError(f"This run needs {split} questions: give --{split}_file or --dataset_name.")

@@ -37,7 +37,8 @@ def test_every_real_tokenizer_gives_the_same_spans_and_layout(name):
     assert "東京" in city.text and len(city.text) <= 4
 
     theirs = processor.tokenizer("Who won?", "Ann won.")["input_ids"]
-    assert processor("Who won?", "Ann won.")["input_ids"].flatten().tolist() == theirs
+    batch = processor("Who won?", "Ann won.")
+    assert batch["input_ids"][batch["attention_mask"] > 0].tolist() == theirs
     special = set(processor.tokenizer.all_special_ids) - {processor.tokenizer.unk_token_id}
     assert special.isdisjoint(processor.pairs(["Who?"], [context])[0].ids.tolist())
 

@@ -67,7 +67,8 @@ def test_a_given_offset_leaves_out_other_mentions(family):
 @each_tokenizer
 def test_special_tokens_in_a_passage_are_text(family):
     processor = tiny_processor(family)
-    ids = processor("Who [CLS]?", "Ann [SEP] Bob [PAD]")["input_ids"].flatten().tolist()
+    batch = processor("Who [CLS]?", "Ann [SEP] Bob [PAD]")
+    ids = batch["input_ids"][batch["attention_mask"] > 0].tolist()
     assert [token for token in ids if token in processor.tokenizer.all_special_ids] == [2, 3, 3]
 
 

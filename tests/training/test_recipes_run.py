@@ -37,6 +37,7 @@ def trained(tmp_path_factory):
     shared = ["--train_file", str(folder / "data.jsonl"), "--validation_file", str(folder / "data.jsonl")]
     shared += ["--ner_model", save_tiny_ner(folder / "ner"), "--max_steps", "2", "--use_cpu"]
     shared += ["--save_strategy", "no", "--load_best_model_at_end", "false"]  # saving takes longer than training
+    shared += ["--pretrain_questions", "0", "--mix_questions", "0"]
     encoder = cache(lambda family: save_tiny_encoder(folder / family, family))
 
     @cache

@@ -59,7 +59,7 @@ def test_a_checkpoint_with_a_file_cut_short_gives_way_to_the_one_before(flags, t
     expected, file = weights(tmp_path / "out"), tmp_path / "out" / "checkpoint-2" / name
     expected = {key: value.clone() for key, value in expected.items()}
     file.write_bytes(file.read_bytes()[:100])
-    assert steps_trained(command) == [2]
+    assert steps_trained(command) == [2, 2]  # the two batches of the second step
     torch.testing.assert_close(weights(tmp_path / "out"), expected, rtol=0, atol=0)
 
 

@@ -1,0 +1,72 @@
+"""The manual's commands and snippets run, with a tiny model in place of a pretrained one."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+from tiny import save_tiny_encoder, tiny_model
+
+from drop_multispan.cli import main
+from drop_multispan.model.configuration_drop import OPTIONS
+from drop_multispan.model.modeling_drop import CALL_OPTIONS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
+
+
+def test_the_tutorial_goes_from_a_sheet_to_a_report(capsys):
+    shutil.copytree(ROOT / "examples", "examples")
+    tiny_model().save_pretrained("outputs/quickstart")
+    for command in "".join(blocks("tutorial.md", "sh")).replace("\\\n", "").splitlines():
+        assert main(shlex.split(command)[1:]) == 0
+    assert "100.00% have a derivation" in capsys.readouterr().out
+    rows = list(openpyxl.load_workbook("outputs/answers.xlsx").active.values)
+    assert len(rows) == 31 and {"question", "answer", "predicted_answer"} <= set(rows[0])
+    assert "Elm Row" in Path("outputs/report.html").read_text()
+    assert Path("outputs/orchards/report.html").exists()
+
+
+def test_the_training_snippets_run():
+    code = "\n".join(blocks("training.md", "python"))
+    names = {}
+    exec(code.replace("sentence-transformers/all-MiniLM-L6-v2", save_tiny_encoder("encoder")), names)
+    assert names["trainer"].state.best_metric is not None
+    assert Path("outputs/model/model.safetensors").exists()
+
+
+def test_the_quickstart_trains_reloads_and_answers_every_type(capsys, monkeypatch):
+    flags = ["--model_name_or_path", save_tiny_encoder("encoder"), "--generated_questions", "24"]
+    assert main(["quickstart", *flags, "--max_eval_samples", "8"]) == 0
+    printed = capsys.readouterr().out
+    assert "tells nothing about DROP" in printed
+    assert printed.count("(expected: ") == 7
+
+    monkeypatch.setattr("sys.argv", ["answer.py", "outputs/quickstart"])
+    runpy.run_path(str(ROOT / "examples" / "answer.py"))
+    assert "Who kicked field goals?" in capsys.readouterr().out
+
+
+def test_the_reference_lists_every_option_and_marks_those_of_a_call():
+    rows = re.findall(r"^\| `(\w+)`( †)? \|", (ROOT / "docs" / "api.md").read_text().split("## Options")[1], re.M)
+    assert {name for name, _ in rows} == set(OPTIONS)
+    assert {name for name, mark in rows if mark} == set(CALL_OPTIONS)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
