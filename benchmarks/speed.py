@@ -32,6 +32,7 @@ from drop_multispan.model.encoder import encode, token_budget
 from drop_multispan.model.modeling_drop import DropModel
 from drop_multispan.model.precision import autocast, fastest_precision
 from drop_multispan.training.arguments import DropTrainingArguments
+from drop_multispan.training.recipes import load_recipe
 from drop_multispan.training.trainer import DropTrainer
 
 PAPER_HEADS = ["passage_span", "question_span", "count", "arithmetic", "multi_span"]
@@ -94,6 +95,10 @@ class Benchmark:
         yield Result(
             "preprocessing, time", rate(len(examples), theirs), rate(len(examples), ours), ours / theirs, most=2
         )
+        wider = self.processor.with_config(self.model.config.replace(**load_recipe("extended")))
+        [more] = self._fastest(lambda: derive(examples, wider, use_cache=False))
+        rates = rate(len(examples), ours), rate(len(examples), more)
+        yield Result("  with the extended heads, time", *rates, more / ours, most=3)
 
     def answering(self) -> Iterator[Result]:
         examples, encoder = self._sample(self._sized(ANSWERED)), self._stock_encoder().eval()

@@ -1,0 +1,29 @@
+"""A trained model's exact match on each kind of generated question, in wordings that training never sees.
+
+python benchmarks/kinds.py outputs/cpu-best
+"""
+
+import argparse
+
+from drop_multispan import DropModel, generate
+from drop_multispan.data.generator import KINDS
+from drop_multispan.training.scores import summarise
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("model")
+    parser.add_argument("--questions", type=int, default=100, help="of each kind")
+    args = parser.parse_args()
+
+    model = DropModel.from_pretrained(args.model)
+    print("| kind | EM |\n| --- | ---: |")
+    for kind in KINDS:
+        examples = generate(args.questions, split="evaluation", kinds=[kind])
+        answers = model.predict([e.question for e in examples], [e.context for e in examples])
+        summary = summarise(examples, {e.id: answer for e, answer in zip(examples, answers, strict=True)})
+        print(f"| `{kind}` | {summary['exact_match']:.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
