@@ -49,7 +49,9 @@ def read_splits(settings: Settings, processor: DropProcessor) -> Splits:
             name, config = data.dataset_name, data.dataset_config_name
             return read_hub_dataset(name, config, split, settings.reading, labelled=labelled)
         if splits.generated and split == "train":
-            return generate_beside([], data.generated_questions, args.seed, processor.config)
+            # They come kind by kind, so the first few of many would be all alike.
+            count = min(data.generated_questions, data.max_train_samples or data.generated_questions)
+            return generate_beside([], count, args.seed, processor.config)
         if splits.generated and split == "validation":
             return generate(GENERATED_FOR_EVALUATION, split="evaluation", kinds=kinds_for(processor.config))
         raise InputError(f"This run needs {split} questions: give --{split}_file or --dataset_name.")

@@ -24,7 +24,7 @@ def finished(tmp_path_factory):
     """The folder of a comparison that has run, and the flags that all its rows share."""
     folder = tmp_path_factory.mktemp("comparison")
     shared = ["--model_name_or_path", save_tiny_encoder(folder / "encoder"), "--output_dir", str(folder), "--use_cpu"]
-    shared += ["--generated_questions", "12", "--max_eval_samples", "20", "--max_steps", "1", "--seeds", "1", "2"]
+    shared += ["--generated_questions", "40", "--max_eval_samples", "20", "--max_steps", "1", "--seeds", "1", "2"]
     shared += ["--save_strategy", "no"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(datasets.config, "HF_DATASETS_CACHE", folder / "cache")
