@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 from transformers import MODEL_MAPPING, AutoModel
 
+from .collation import LENGTH_STEP
 from .configuration_drop import DropConfig
 from .cpu_kernels import use_cpu_kernels
 from .layers import pick
@@ -21,6 +22,8 @@ TOKENS_AT_ONCE_ELSEWHERE = 32768
 # In training, the tokens whose activations are kept at one time.
 KEPT_TOKENS_PER_QUESTION = 512
 KEPT_TOKENS_AT_LEAST = 4096
+# In training, one more call of the encoder costs less than this much padding. A GPU would have to be waited for.
+PADDING_WORTH_A_CALL = {"cpu": 128}
 
 _ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
 _HIDDEN_DROPOUT = ("hidden_dropout_prob", "dropout", "embedding_dropout", "mlp_dropout")
@@ -92,14 +95,15 @@ def encode(encoder: Callable, windows: dict[str, Tensor], places: Tensor, questi
 def _run(encoder: Callable, inputs: dict[str, Tensor], questions: int) -> Tensor:
     """Encode a bounded number of windows at a time, so that long passages need little more memory than short ones."""
     count, length = inputs["attention_mask"].shape
-    training = torch.is_grad_enabled()
+    training, worth = torch.is_grad_enabled(), PADDING_WORTH_A_CALL.get(inputs["attention_mask"].device.type)
     if training:
         step = max(max(questions * KEPT_TOKENS_PER_QUESTION, KEPT_TOKENS_AT_LEAST) // length, questions)
     else:
         step = max(token_budget(inputs["attention_mask"].device) // length, 1)
 
     def vectors(start: int, stop: int, *tensors: Tensor) -> Tensor:
-        return encoder(**{name: values[start:stop] for name, values in zip(inputs, tensors, strict=True)})[0]
+        part = {name: values[start:stop] for name, values in zip(inputs, tensors, strict=True)}
+        return _skipping_padding(encoder, part, worth) if training and worth else encoder(**part)[0]
 
     if count <= step:
         return vectors(0, count, *inputs.values())
@@ -107,3 +111,20 @@ def _run(encoder: Callable, inputs: dict[str, Tensor], questions: int) -> Tensor
     earlier = partial(checkpoint, vectors, use_reentrant=False) if training else vectors
     parts = [earlier(max(stop - step, 0), stop, *inputs.values()) for stop in reversed(range(count - step, 0, -step))]
     return torch.cat([*parts, vectors(count - step, count, *inputs.values())])
+
+
+def _skipping_padding(encoder: Callable, inputs: dict[str, Tensor], worth: int) -> Tensor:
+    """Encode windows of like length together, each group padded only to its own longest."""
+    count, length = inputs["attention_mask"].shape
+    sizes, order = inputs["attention_mask"].sum(1).sort(descending=True, stable=True)
+    sizes, starts = (sizes + -sizes % LENGTH_STEP).clamp(max=length), [0]
+    for at in range(1, count):
+        if (sizes[starts[-1]] - sizes[at]) * (count - at) > worth:
+            starts.append(at)
+    if len(starts) == 1:
+        return encoder(**inputs)[0]
+    parts = []
+    for rows, size in zip(order.tensor_split(starts[1:]), sizes[starts].tolist(), strict=True):
+        hidden = encoder(**{name: values[rows, :size] for name, values in inputs.items()})[0]
+        parts.append(nn.functional.pad(hidden, (0, 0, 0, length - size)))
+    return torch.cat(parts)[order.argsort()]

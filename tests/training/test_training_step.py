@@ -99,6 +99,18 @@ def test_many_windows_keep_few_activations_and_give_the_same_gradient(varied, mo
     torch.testing.assert_close(parts[1], whole[1], rtol=1e-3, atol=1e-5)
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_cpu_skips_padding_and_gives_the_same_gradient(family, varied, monkeypatch):
+    model, encoded = tiny_model(family, hints=True, **EVERY_HEAD, **NO_DROPOUT).train(), []
+    model.encoder.register_forward_hook(lambda module, inputs, output: encoded.append(output[0].shape[:2].numel()))
+    batch = batch_of(model, [*ONLY_A_SPAN, *varied[:3], *ONLY_A_SPAN])
+    trimmed = gradients(model, batch)
+    monkeypatch.setattr(encoder, "PADDING_WORTH_A_CALL", {})
+    padded = gradients(model, batch)
+    assert sum(encoded[:-1]) < 0.8 * encoded[-1]
+    torch.testing.assert_close(trimmed, padded, rtol=1e-3, atol=1e-4)
+
+
 def test_the_heads_and_the_loss_never_read_the_device(varied, monkeypatch):
     """A tensor on the meta device has no values, so any attempt to read one raises an error."""
     model = tiny_model(**EVERY_HEAD).train()
@@ -118,7 +130,8 @@ class Reads(TorchFunctionMode):
         return function(*args, **(kwargs or {}))
 
 
-def test_reads_of_the_device_do_not_grow_with_the_batch(varied):
+def test_reads_of_the_device_do_not_grow_with_the_batch(varied, monkeypatch):
+    monkeypatch.setattr(encoder, "PADDING_WORTH_A_CALL", {})  # as on a GPU
     model, counts = tiny_model(**EVERY_HEAD).train(), []
     longest = max(varied, key=lambda example: len(example.context))
     for batch in (batch_of(model, [longest]), batch_of(model, varied)):
