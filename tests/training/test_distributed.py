@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import torch
 from accelerate.commands.config.config_args import load_config_from_file
 from runs import NO_DROPOUT, exit_codes, logged, start_two, weights, write_drop
 from safetensors.torch import save_file
+from stand_in_hub import TOKEN, StandInHub, serving
 from tiny import save_tiny_encoder, tiny_tokenizer
 
 from drop_multispan import Example, Run, parse_arguments
@@ -40,6 +42,26 @@ def test_torchrun_with_two_processes_gives_the_weights_and_scores_of_one(flags, 
         assert two[key] == pytest.approx(one[key], abs=1e-3)
     assert len((tmp_path / "out" / "eval_predictions.jsonl").read_text().splitlines()) == 7
     assert result.stdout.lower().count("f1") == 1
+
+
+def test_accelerate_launches_two_processes_of_which_one_pushes(flags, tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    launcher = [sys.executable, "-m", "accelerate.commands.launch", "--num_processes", "2"]
+    launcher += ["--config_file", EXAMPLES / "accelerate" / "several_gpus.yaml", "--main_process_port", str(port)]
+    command = flags(push_to_hub=True, hub_model_id="run", max_steps=1, save_strategy="steps", save_steps=1)
+    hub = StandInHub()
+    with serving(hub) as hub.url:
+        environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "HF_HOME": str(tmp_path / "home")}
+        environment |= {"HF_ENDPOINT": hub.url, "HF_TOKEN": TOKEN, "HF_HUB_DISABLE_XET": "1"}
+        result = subprocess.run(
+            [*launcher, EXAMPLES / "run_drop.py", *command], env=environment, capture_output=True, timeout=600
+        )
+    assert result.returncode == 0, result.stderr.decode()
+    assert (tmp_path / "out" / "checkpoint-1" / "rng_state_1.pth").exists()  # the second process's
+    messages = [message for message, _ in hub.repos["owner/run"].commits.values()]
+    assert messages == ["initial commit", "Training in progress, step 1", "End of training"]
 
 
 def test_one_process_alone_preprocesses_and_writes(flags, tmp_path):
