@@ -60,7 +60,7 @@ def show_answer(prediction: Mapping[str, Any], question: str, context: str) -> s
         f'<h2 id="answer" style="margin:0">{_escaped(prediction["answer"] or "No answer")}</h2>',
         f'<p style="opacity:.75">{_label(prediction["type"])}, with probability {prediction["score"]:.0%}</p>',
     ]
-    if prediction["expression"]:
+    if prediction["expression"] not in (None, prediction["answer"]):
         calculation = _escaped(f"{prediction['expression']} = {prediction['answer']}")
         parts.append(f'<p id="calculation" style="font-size:1.2em">{calculation}</p>')
     for source, label, text in (("question", "Question", question), ("context", "Passage", context)):
