@@ -42,9 +42,12 @@ def test_the_page_in_a_browser(tmp_path, monkeypatch, capsys):
         pytest.skip("Chromium is not on PATH")
     model = tiny_model(heads=["arithmetic", "count"], standard_numbers=[], answer_selection="total")
     model.choices["arithmetic"].bias.data += 10
+    for layer in model.heads["arithmetic"].modules():
+        if hasattr(layer, "prior"):
+            layer.bias.data *= -1  # every number then takes a sign, so that there is something to calculate
     model.save_pretrained(tmp_path)
     expected = model.predict("How many more?", MARKUP)
-    assert expected["evidence"]
+    assert expected["evidence"] and expected["expression"] != expected["answer"]
     visited = []
 
     def visit(blocks):
@@ -76,6 +79,12 @@ def test_the_page_in_a_browser(tmp_path, monkeypatch, capsys):
     assert main(["demo", str(tmp_path)]) == 0
     assert visited[0].startswith("http://127.0.0.1:")
     assert visited[0] in capsys.readouterr().out
+
+
+def test_a_number_that_is_only_picked_shows_no_calculation():
+    picked = {"answer": "47", "type": "operation", "score": 0.5, "expression": "47", "evidence": [], "head_scores": {}}
+    assert "47 = 47" not in show_answer(picked, "How long?", "47 yards")
+    assert "40 + 7 = 47" in show_answer(picked | {"expression": "40 + 7"}, "How long?", "40 and 7")
 
 
 def test_without_gradio_the_command_says_what_to_install(monkeypatch, capsys):
