@@ -1,6 +1,6 @@
 """Askers: functions from a fact to a question with its answer. Importing a module enters its askers in the table."""
 
-from . import comparisons, events, game, listings, operations, quantities, results, unanswerable
+from . import comparisons, events, game, game_numbers, listings, operations, quantities, results, unanswerable
 from .registry import Question, ask, can_ask
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "comparisons",
     "events",
     "game",
+    "game_numbers",
     "listings",
     "operations",
     "quantities",
