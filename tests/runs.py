@@ -56,11 +56,15 @@ def start(flags, log, kill_at=None, environment=None):
     return process
 
 
-def start_two(flags, log, kill_at=None):
-    """Start the two processes of one run, as a launcher would. The second writes its log to `log` with a 1 added."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+def start_two(flags, log, kill_at=None):
+    """Start the two processes of one run, as a launcher would. The second writes its log to `log` with a 1 added."""
+    port = free_port()
     shared = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(port), "WORLD_SIZE": "2", "LOCAL_WORLD_SIZE": "2"}
     shared["GLOO_SOCKET_IFNAME"] = "lo0" if sys.platform == "darwin" else "lo"
     return [

@@ -1,7 +1,6 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 from accelerate.commands.config.config_args import load_config_from_file
-from runs import NO_DROPOUT, exit_codes, logged, start_two, weights, write_drop
+from runs import NO_DROPOUT, exit_codes, free_port, logged, start_two, weights, write_drop
 from safetensors.torch import save_file
 from stand_in_hub import TOKEN, StandInHub, serving
 from tiny import save_tiny_encoder, tiny_tokenizer
@@ -45,9 +44,7 @@ def test_torchrun_with_two_processes_gives_the_weights_and_scores_of_one(flags, 
 
 
 def test_accelerate_launches_two_processes_of_which_one_pushes(flags, tmp_path):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     launcher = [sys.executable, "-m", "accelerate.commands.launch", "--num_processes", "2"]
     launcher += ["--config_file", EXAMPLES / "accelerate" / "several_gpus.yaml", "--main_process_port", str(port)]
     command = flags(push_to_hub=True, hub_model_id="run", max_steps=1, save_strategy="steps", save_steps=1)
