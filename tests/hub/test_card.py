@@ -91,6 +91,14 @@ def test_a_users_text_stays_text(finished):
     assert "<td>type: a|b</td>" in page
 
 
+def test_an_expression_is_shown_only_if_it_says_more_than_the_answer(finished):
+    facts = CardFacts.load(finished)
+    examples = [facts.examples[0] | {"answer": "47", "expression": expression} for expression in ("47", "94 / 2")]
+    text = render_card(replace(facts, examples=examples))
+    assert "| 47 = 94 / 2 |" in text
+    assert "47 = 47" not in text
+
+
 def test_the_script_writes_the_same_card_or_one_for_unpublished_weights(finished, tmp_path, monkeypatch):
     def write(*flags):
         monkeypatch.setattr(sys, "argv", ["write_card.py", str(finished), "--output", str(tmp_path / "c.md"), *flags])
