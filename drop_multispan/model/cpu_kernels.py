@@ -28,9 +28,13 @@ def use_cpu_kernels(model: nn.Module) -> None:
 
 @cache
 def onednn_is_faster() -> bool:
-    """torch multiplies float32 matrices with MKL, which runs at half of oneDNN's speed on AMD's processors."""
-    amd = "AMD" in str(torch.cpu.get_capabilities().get("cpu_name"))
-    return amd and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    """torch multiplies float32 matrices with MKL, which runs at half of oneDNN's speed on AMD's AVX-512 processors.
+
+    On those without AVX-512, MKL is the faster one.
+    """
+    processor = torch.cpu.get_capabilities()
+    wide_amd = "AMD" in str(processor.get("cpu_name")) and bool(processor.get("avx512_f"))
+    return wide_amd and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
 def _runs_eagerly_on_cpu(tensor: Tensor) -> bool:

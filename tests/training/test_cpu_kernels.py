@@ -7,6 +7,7 @@ from torch import nn
 from transformers import AutoModel
 
 from drop_multispan.model import cpu_kernels
+from drop_multispan.model.cpu_kernels import onednn_is_faster
 from drop_multispan.model.encoder import refresh_dropout, without_pooler
 from drop_multispan.model.precision import allow_half_precision
 
@@ -15,6 +16,15 @@ from drop_multispan.model.precision import allow_half_precision
 def always_onednn(monkeypatch):
     monkeypatch.setattr(cpu_kernels, "MIN_PRODUCTS", 0)
     monkeypatch.setattr(cpu_kernels, "onednn_is_faster", torch.backends.mkldnn.is_available)
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this torch has no oneDNN")
+@pytest.mark.parametrize(
+    ("name", "avx512", "expected"), [("AMD EPYC", True, True), ("AMD EPYC", False, False), ("Intel Xeon", True, False)]
+)
+def test_onednn_takes_over_only_on_amd_with_avx512(name, avx512, expected, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"cpu_name": name, "avx512_f": avx512})
+    assert onednn_is_faster.__wrapped__() is expected
 
 
 def outputs_and_gradients(encoder, half):
