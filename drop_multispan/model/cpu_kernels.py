@@ -28,7 +28,7 @@ def use_cpu_kernels(model: nn.Module) -> None:
 
 @cache
 def onednn_is_faster() -> bool:
-    """torch multiplies float32 matrices with MKL, which runs at half of oneDNN's speed on AMD's AVX-512 processors.
+    """torch multiplies float32 matrices with MKL, which is slower than oneDNN on AMD's AVX-512 processors.
 
     On those without AVX-512, MKL is the faster one.
     """
