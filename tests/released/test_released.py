@@ -1,0 +1,102 @@
+"""The two promises: a released program keeps working, and what a release stored still opens."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from released import surface
+from released.answers import QUESTIONS, record
+from tiny import save_tiny_encoder
+
+from drop_multispan import DropConfig, DropModel, Run, parse_arguments, read_examples
+from drop_multispan.training.recipes import load_recipe
+
+ORCHARDS = Path(__file__).parents[2] / "examples" / "orchards.csv"
+POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda folder: folder.name)
+def release(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
+    return request.param
+
+
+@pytest.fixture
+def promised(release):
+    return json.loads((release / "surface.json").read_text())
+
+
+def assert_holds(now, then, where):
+    """All that was recorded is still so. A dictionary may have gained keys."""
+    if isinstance(then, dict):
+        for key in then:
+            assert_holds(now[key], then[key], f"{where} / {key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), where
+        for index, item in enumerate(then):
+            assert_holds(now[index], item, f"{where} / {index}")
+    elif isinstance(then, float):
+        assert now == pytest.approx(then, rel=1e-3), where
+    else:
+        assert now == then, where
+
+
+@pytest.mark.parametrize("name", ["paper-heads", "every-head"])
+def test_a_released_checkpoint_gives_its_answers_also_after_it_is_saved_again(release, name):
+    recorded = [json.loads(line) for line in (release / f"{name}.jsonl").read_text().splitlines()]
+    DropModel.from_pretrained(release / name).save_pretrained("again")
+    for model in (DropModel.from_pretrained(release / name), DropModel.from_pretrained("again")):
+        for (question, context), then in zip(QUESTIONS[: len(recorded)], recorded, strict=True):
+            assert_holds(record(model, question, context), then, question)
+
+
+def test_every_released_name_still_takes_its_arguments(promised):
+    for path, then in promised["names"].items():
+        found = surface.find(path)
+        if then is None:
+            continue
+        now = surface.arguments(found)
+        by_position = [argument["name"] for argument in then if argument["kind"] in POSITIONAL]
+        assert [argument["name"] for argument in now if argument["kind"] in POSITIONAL][
+            : len(by_position)
+        ] == by_position
+        added = {argument["name"]: argument for argument in now}
+        for argument in then:
+            assert_holds(added.pop(argument["name"]), argument, path)
+        required = [name for name, new in added.items() if "default" not in new and not new["kind"].startswith("VAR")]
+        assert required == [], path
+
+
+def test_every_released_option_keeps_its_default(promised):
+    assert_holds(DropConfig().to_dict(), promised["options"], "options")
+
+
+def test_every_released_command_keeps_its_flags(promised):
+    for command, flags in promised["flags"].items():
+        assert set(flags) - set(surface.flags(command)) == set(), command
+
+
+def test_every_released_recipe_is_there_and_the_papers_are_unchanged(promised):
+    for name, then in promised["recipes"].items():
+        now = load_recipe(name)
+        assert now == then if "paper" in name else now
+
+
+def test_a_users_recipe_still_trains(release):
+    shutil.copy(ORCHARDS, ".")
+    flags = ["--model_name_or_path", save_tiny_encoder("encoder"), "--output_dir", "model"]
+    Run(parse_arguments([str(release / "recipe.yaml"), *flags])).all_steps()
+    config = DropModel.from_pretrained("model").config
+    assert config.operations == ["mean", "percent_change", "difference"]
+    assert config.standard_numbers == [100, 1, 12]
+    assert config.hints
+
+
+def test_a_preprocessed_folder_opens_whole_and_trains(release):
+    folder = shutil.copytree(release / "preprocessed", "preprocessed")
+    flags = ["--model_name_or_path", str(release / "paper-heads"), "--output_dir", "model", "--max_steps", "1"]
+    run = Run(parse_arguments([*flags, "--preprocessed_dir", folder]))
+    assert run.splits.train == read_examples(ORCHARDS)
+    assert run.train()["train_samples"] == 30
