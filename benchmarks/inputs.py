@@ -10,8 +10,8 @@ from tokenizers import normalizers, pre_tokenizers
 from transformers import BertConfig, BertModel, BertTokenizer, set_seed
 
 from drop_multispan.data.example import Example
-from drop_multispan.data.generator import generate
-from drop_multispan.data.reading import read_examples
+from drop_multispan.data.reading.questions import read_examples
+from drop_multispan.generator import generate
 from drop_multispan.training.arguments import DEFAULT_ENCODER
 
 VOCABULARY = 30522

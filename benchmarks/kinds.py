@@ -6,8 +6,8 @@ python benchmarks/kinds.py outputs/cpu-best
 import argparse
 
 from drop_multispan import DropModel, generate
-from drop_multispan.data.generator import KINDS
-from drop_multispan.training.scores import summarise
+from drop_multispan.evaluation.scores import summarise
+from drop_multispan.generator import KINDS
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ import transformers
 from inputs import add_arguments, find_encoder, read_questions
 
 from drop_multispan import DropModel, Example, Run, parse_arguments
-from drop_multispan.model.heads import HEADS
+from drop_multispan.model.heads.head_table import HEADS
 
 FULL_DROP = 77_000
 STEPS = 2

@@ -26,11 +26,11 @@ from inputs import add_arguments, find_encoder, read_questions
 from transformers import AutoModel, TrainerCallback
 
 from drop_multispan.data.example import Example
-from drop_multispan.data.preprocessing import column, derive, preprocess
+from drop_multispan.data.preprocessing.deriving import column, derive, preprocess
 from drop_multispan.model import modeling_drop
-from drop_multispan.model.encoder import encode, token_budget
 from drop_multispan.model.modeling_drop import DropModel
-from drop_multispan.model.precision import autocast, fastest_precision
+from drop_multispan.model.network.encoder import encode, token_budget
+from drop_multispan.model.network.precision import autocast, fastest_precision
 from drop_multispan.training.arguments import DropTrainingArguments
 from drop_multispan.training.recipes import load_recipe
 from drop_multispan.training.trainer import DropTrainer

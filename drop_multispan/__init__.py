@@ -3,6 +3,7 @@
 Importing the package registers its model with transformers' Auto classes, and the pipeline task `drop-qa`.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,17 +11,18 @@ from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, A
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .metric import METRIC_PATH
-from .model.configuration_drop import DropConfig
-from .model.errors import InputError
+from .model.config.configuration_drop import DropConfig
+from .model.config.errors import InputError
 from .model.modeling_drop import DropModel
 from .model.processing_drop import DropProcessor
 from .model.qa_pipeline import DropPipeline
+from .moved import MovedModules
 
 if TYPE_CHECKING:
     from .data.example import Example
-    from .data.generator import generate
-    from .data.preprocessing import preprocess
-    from .data.reading import ReadOptions, read_examples
+    from .data.preprocessing.deriving import preprocess
+    from .data.reading.questions import ReadOptions, read_examples
+    from .generator import generate
     from .training.arguments import DropTrainingArguments, parse_arguments
     from .training.run import Run
     from .training.trainer import DropTrainer
@@ -46,7 +48,7 @@ __all__ = [
 # Answering needs none of these, and they take seconds to import.
 _ON_FIRST_USE = {
     "Example": "data.example",
-    "generate": "data.generator",
+    "generate": "generator",
     "preprocess": "data.preprocessing",
     "ReadOptions": "data.reading",
     "read_examples": "data.reading",
@@ -62,6 +64,8 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".{_ON_FIRST_USE[name]}", __name__), name)
 
+
+sys.meta_path.append(MovedModules())
 
 AutoConfig.register(DropConfig.model_type, DropConfig, exist_ok=True)
 AutoModel.register(DropConfig, DropModel, exist_ok=True)

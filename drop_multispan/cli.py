@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
-from .model.errors import InputError
+from .model.config.errors import InputError
 
 COMMANDS = {
     "quickstart": "train, score, save and use a small model on generated data",

@@ -9,7 +9,7 @@ Run it again after an interruption, or with more rows or --seeds: finished runs 
 """
 
 from drop_multispan.cli import command_line
-from drop_multispan.training.comparison import parse_comparison
+from drop_multispan.experiments.comparison import parse_comparison
 
 
 def main() -> None:

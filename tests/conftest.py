@@ -1,8 +1,13 @@
 import os
 from pathlib import Path
 
+import datasets
 import pytest
 from hypothesis import settings
+from runs import as_flags, write_drop
+from tiny import save_tiny_encoder, tiny_model
+
+from drop_multispan import generate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -19,3 +24,35 @@ def public_data():
         return folder / name
 
     return find
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+
+
+@pytest.fixture(scope="session")
+def questions():
+    """24 questions that the paper's heads can derive."""
+    examples, processor = generate(60, seed=3), tiny_model().processor
+    pairs = processor.pairs([e.question for e in examples], [e.context for e in examples])
+    found = [processor.derivations(p, processor.gold(p, e.answers[0])) for p, e in zip(pairs, examples, strict=True)]
+    return [example for example, heads in zip(examples, found, strict=True) if heads][:24]
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory, questions):
+    folder = tmp_path_factory.mktemp("inputs")
+    return {
+        "model_name_or_path": save_tiny_encoder(folder / "encoder"),
+        "train_file": write_drop(folder / "train.json", questions),
+        "validation_file": write_drop(folder / "dev.json", generate(7, split="evaluation")),
+    }
+
+
+@pytest.fixture
+def flags(files, tmp_path):
+    """A function from changes to the flags of a short run into `tmp_path / "out"`; None leaves a flag out."""
+    usual = {"output_dir": tmp_path / "out", "use_cpu": True, "disable_tqdm": True, "save_strategy": "no"}
+    usual |= {"max_steps": 2, "per_device_train_batch_size": 4, "learning_rate": 1e-3, "warmup_steps": 0}
+    return lambda **changes: as_flags(**files | usual | changes)

@@ -5,7 +5,7 @@ from functools import cache
 from hypothesis import strategies as st
 from tiny import FAMILIES, tiny_encoder_config, tiny_tokenizer
 
-from drop_multispan.model.configuration_drop import DropConfig
+from drop_multispan.model.config.configuration_drop import DropConfig
 from drop_multispan.model.processing_drop import DropProcessor
 
 # One family for each kind of tokenizer: WordPiece, byte-level BPE and Unigram.

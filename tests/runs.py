@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 from transformers import TrainerCallback
 
 from drop_multispan import Run, parse_arguments
-from drop_multispan.data import preprocessing
+from drop_multispan.data.preprocessing import deriving as preprocessing
 
 NO_DROPOUT = {"head_dropout": 0, "hidden_dropout": 0, "attention_dropout": 0}
 WRITING = os.O_WRONLY | os.O_RDWR

@@ -11,7 +11,7 @@ import pytest
 from tiny import save_tiny_encoder, tiny_model
 
 from drop_multispan.cli import main
-from drop_multispan.model.configuration_drop import OPTIONS
+from drop_multispan.model.config.configuration_drop import OPTIONS
 from drop_multispan.model.modeling_drop import CALL_OPTIONS
 
 ROOT = Path(__file__).parents[1]

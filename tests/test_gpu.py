@@ -11,8 +11,8 @@ from torch.utils._pytree import tree_map
 from transformers import pipeline
 
 from drop_multispan import DropTrainer, DropTrainingArguments, generate
-from drop_multispan.data.generator import KINDS
-from drop_multispan.model.heads import HEADS
+from drop_multispan.generator import KINDS
+from drop_multispan.model.heads.head_table import HEADS
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")]
 

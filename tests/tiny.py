@@ -7,8 +7,8 @@ from functools import cache
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast, set_seed
 
-from drop_multispan.data.generator import generate
-from drop_multispan.model.configuration_drop import DropConfig
+from drop_multispan.generator import generate
+from drop_multispan.model.config.configuration_drop import DropConfig
 from drop_multispan.model.modeling_drop import DropModel
 
 _SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from ..model.errors import InputError
+from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
 
 

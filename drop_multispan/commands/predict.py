@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..data.atomic import check_output
-from ..data.decoding import decode, read_bytes
-from ..data.options import ReadOptions
-from ..data.writing import FORMATS, join_answers, output_format, write_leaderboard, write_rows
-from ..model.errors import InputError
+from ..data.files.atomic import check_output
+from ..data.files.decoding import decode, read_bytes
+from ..data.files.options import ReadOptions
+from ..data.files.writing import FORMATS, join_answers, output_format, write_leaderboard, write_rows
+from ..model.config.errors import InputError
 from .terminal import format_answer, printable, wants_colour
 
 if TYPE_CHECKING:
-    from ..data.reading import Question
+    from ..data.reading.questions import Question
 
 Answer = dict[str, Any]
 Predict = Callable[[list[str], list[str]], list[Answer]]
@@ -91,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
 def _read(args: argparse.Namespace) -> list["Question"]:
     # Imported here so that --help need not wait for `datasets`.
     from ..data.example import Example
-    from ..data.reading import Question, read_questions, read_text
+    from ..data.reading.questions import Question, read_questions, read_text
 
     options = ReadOptions.from_arguments(args)
     context = args.context

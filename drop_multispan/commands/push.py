@@ -4,9 +4,9 @@ import argparse
 import sys
 
 from ..hub.spaces import push_demo
-from ..model.errors import InputError
+from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
-from ..model.uploading import Destination
+from ..model.saving.uploading import Destination
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

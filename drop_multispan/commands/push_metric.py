@@ -3,8 +3,8 @@
 import argparse
 
 from ..hub.spaces import METRIC_SPACE, push_metric
-from ..model.errors import InputError
-from ..model.uploading import Destination
+from ..model.config.errors import InputError
+from ..model.saving.uploading import Destination
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

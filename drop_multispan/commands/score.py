@@ -6,8 +6,8 @@ import logging
 import math
 from pathlib import Path
 
-from ..data.atomic import check_output
-from ..data.options import ReadOptions
+from ..data.files.atomic import check_output
+from ..data.files.options import ReadOptions
 
 logger = logging.getLogger(__name__)
 
@@ -25,12 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     # Imported here so that --help need not wait for `datasets`.
-    from ..data.predictions import read_predictions
-    from ..data.reading import read_examples
+    from ..data.reading.predictions import read_predictions
+    from ..data.reading.questions import read_examples
+    from ..evaluation.intervals import paired_intervals
+    from ..evaluation.report import write_report
+    from ..evaluation.scores import format_table, score_each, summarise
     from ..metric import score_spans
-    from ..training.intervals import paired_intervals
-    from ..training.report import write_report
-    from ..training.scores import format_table, score_each, summarise
 
     if args.report:
         check_output(args.report, filter(None, [args.gold, args.predictions, args.baseline]))

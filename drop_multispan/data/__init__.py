@@ -1,1 +1,1 @@
-"""Readers, writers, generated questions and preprocessing."""
+"""Files, readers, preprocessing and the cleaning of answers."""

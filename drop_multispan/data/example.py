@@ -6,6 +6,8 @@ from typing import Any
 
 from datasets import Dataset, Features, List, Value
 
+from ..model.text.passage import Passage
+
 
 @dataclass(frozen=True)
 class Example:
@@ -13,7 +15,16 @@ class Example:
 
     `answers` lists the accepted answers, each a list of strings; the first one supervises training. `[]` means that
     the question has no label, and `[[]]` that the passage holds no answer. `type` is "number", "span", "spans",
-    "date" or "no_answer". `starts` holds the offset in `context` of each string of the first answer, or nothing.
+    "date", "yes_no" or "no_answer". `starts` holds the offset in `context` of each string of the first answer, or
+    nothing.
+
+    `table` is a list of rows of strings, the header first; with one, `context` may be empty. `scale` is the unit of a
+    numeric answer ("", "thousand", "million", "billion" or "percent"), or None if that is not known. `formula` says
+    how the answer is worked out, as in "(150 - 200) / 200 * 100", "150 > 200" or "count".
+
+    >>> Example("q1", "By how much did sales rise?", "", [["50"]], table=[["2018", "2019"], ["150", "200"]],
+    ...         formula="200 - 150").passage
+    Passage(context='', table=(('2018', '2019'), ('150', '200')))
     """
 
     id: str
@@ -22,6 +33,14 @@ class Example:
     answers: list[list[str]] = field(default_factory=list)
     type: str = ""
     starts: list[int] = field(default_factory=list)
+    table: list[list[str]] = field(default_factory=list)
+    scale: str | None = None
+    formula: str = ""
+
+    @property
+    def passage(self) -> Passage:
+        """The text and the table together. It is equal for questions that are asked of the same."""
+        return Passage(self.context, tuple(tuple(row) for row in self.table))
 
 
 FEATURES = Features(
@@ -31,6 +50,9 @@ FEATURES = Features(
     answers=List(List(Value("string"))),
     type=Value("string"),
     starts=List(Value("int32")),
+    table=List(List(Value("string"))),
+    scale=Value("string"),
+    formula=Value("string"),
 )
 
 
@@ -41,5 +63,5 @@ def to_dataset(examples: Iterable[Example]) -> Dataset:
 
 
 def from_rows(rows: Iterable[Mapping[str, Any]]) -> Iterator[Example]:
-    """The inverse of `to_dataset`; other columns are ignored."""
-    return (Example(**{name: row[name] for name in FEATURES}) for row in rows)
+    """The inverse of `to_dataset`; other columns are ignored, and those that an older format lacks get defaults."""
+    return (Example(**{name: row[name] for name in FEATURES if name in row}) for row in rows)

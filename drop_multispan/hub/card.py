@@ -12,8 +12,8 @@ import yaml
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from jinja2 import Environment, StrictUndefined
 
-from ..model.errors import InputError
-from ..model.repository import USAGE, with_model_id
+from ..model.config.errors import InputError
+from ..model.saving.folder_files import USAGE, with_model_id
 
 FACTS_NAME = "card.json"
 EXAMPLES = Path(__file__).with_name("examples.yaml")

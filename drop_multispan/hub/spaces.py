@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from huggingface_hub import CommitInfo, SpaceCard, SpaceCardData
 
 from ..metric import METRIC_PATH
-from ..model.repository import CARD_NAME, REQUIREMENTS
-from ..model.uploading import Destination
+from ..model.saving.folder_files import CARD_NAME, REQUIREMENTS
+from ..model.saving.uploading import Destination
 from .card import EXAMPLES
 
 METRIC_FOLDER = Path(METRIC_PATH).parent

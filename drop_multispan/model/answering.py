@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import torch
 from tqdm.auto import tqdm
 
-from .encoder import token_budget
-from .head import Candidate
-from .pair import Pair
-from .precision import autocast
+from .heads.head import Candidate
+from .network.encoder import token_budget
+from .network.precision import autocast
 from .processing_drop import DropProcessor
 from .selection import select
+from .text.pair import Pair
 
 # Questions are tokenized and sorted this many at a time, which keeps memory flat in their number.
 CHUNK_QUESTIONS = 1024

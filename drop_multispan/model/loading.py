@@ -11,9 +11,9 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, AutoTokenizer, PreTrainedConfig
 from transformers.utils import logging
 
-from .configuration_drop import OPTIONS, DropConfig
-from .encoder import without_pooler
-from .errors import InputError
+from .config.configuration_drop import OPTIONS, DropConfig
+from .config.errors import InputError
+from .network.encoder import without_pooler
 
 
 @contextmanager

@@ -12,17 +12,16 @@ from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from .answering import answer
-from .configuration_drop import DropConfig
-from .cpu_kernels import use_cpu_kernels
-from .encoder import build_encoder, encode
-from .errors import InputError
-from .head import Encoded, Tensors
-from .heads import head_classes
-from .hints import BITS
-from .layers import BitEmbedding, Scorer, masked_log_softmax, masked_logsumexp, pick
+from .config.configuration_drop import HUB_ARGUMENTS, DropConfig
+from .config.errors import InputError
+from .english.hints import BITS
+from .heads.head import Encoded
+from .heads.head_table import head_classes
 from .loading import load_config, load_encoder, loading
-from .processing_drop import HUB_ARGUMENTS, DropProcessor, paired
-from .shipping import Shipping
+from .network.encoder import build_encoder, encode
+from .network.layers import BitEmbedding, Scorer, Tensors, masked_log_softmax, masked_logsumexp, pick
+from .processing_drop import DropProcessor, paired
+from .saving.saving_mixin import SavingMixin
 
 # What `predict` can change for one call. The other options shape the weights, or apply to training.
 CALL_OPTIONS = (
@@ -44,14 +43,13 @@ class DropOutput(ModelOutput):
     head_outputs: dict[str, Tensors] | None = None
 
 
-class DropModel(Shipping, PreTrainedModel):
+class DropModel(SavingMixin, PreTrainedModel):
     """An encoder with answer heads. Start one with `from_encoder_pretrained`; load one with `from_pretrained`."""
 
     config_class = DropConfig
     base_model_prefix = "encoder"
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = False  # the loss is a mean over questions, so Trainer must scale it under accumulation
-    _auto_class = "AutoModel"
     _supports_sdpa = _supports_flash_attn = True  # for the encoder to decide
 
     def __init__(self, config: DropConfig, tokenizer: Any = None) -> None:
@@ -73,7 +71,6 @@ class DropModel(Shipping, PreTrainedModel):
         self.processor = None if tokenizer is None else DropProcessor(tokenizer, config)
         for name in ("pad_token_id", "bos_token_id", "eos_token_id") if tokenizer is not None else ():
             setattr(config, name, getattr(tokenizer, name))  # or Trainer does it, with a warning
-        use_cpu_kernels(self.heads)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:

@@ -8,25 +8,22 @@ from typing import Any
 
 from transformers import AutoTokenizer, ProcessorMixin
 
-from .collation import lay_out, pad_lists
-from .configuration_drop import DropConfig
-from .errors import InputError
-from .gold import Gold
-from .head import Lists
-from .heads import head_classes
-from .hints import hints
-from .pair import Pair
-from .repository import write_requirements
-from .tokenizing import PairTokenizer
-from .windows import excerpt, place_windows
-
-HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "proxies", "revision", "subfolder", "token")
+from .config.configuration_drop import HUB_ARGUMENTS, DropConfig
+from .config.errors import InputError
+from .english.hints import hints
+from .heads.head import Lists
+from .heads.head_table import head_classes
+from .saving.folder_files import write_requirements
+from .saving.remote_code import write_code
+from .text.collation import lay_out, pad_lists
+from .text.gold import Gold
+from .text.pair import Pair
+from .text.tokenizing import PairTokenizer
+from .text.windows import excerpt, place_windows
 
 
 class DropProcessor(ProcessorMixin):
     """A fast tokenizer with a model's config. Call it for a batch; `collate` is the collator for preprocessed rows."""
-
-    _auto_class = "AutoProcessor"
 
     def __init__(self, tokenizer: Any, config: DropConfig) -> None:
         self._pair_tokenizer = PairTokenizer(tokenizer)
@@ -41,11 +38,17 @@ class DropProcessor(ProcessorMixin):
         tokenizer = AutoTokenizer.from_pretrained(pretrained_model_name_or_path, config=config.encoder_config, **hub)
         return cls(tokenizer, config)
 
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoProcessor") -> None:
+        """Does nothing: saving always writes the code, which transformers' own copier would get wrong."""
+
     def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> Any:
+        Path(save_directory).mkdir(parents=True, exist_ok=True)
         # The options live in config.json alone. Beside weights, that file is the model's to write.
         if not any(Path(save_directory).glob("*.safetensors")):
             self.config.save_pretrained(save_directory)
         # The stock Trainer's pushes during training have no code but what is saved here, which is all of it.
+        write_code(save_directory)
         write_requirements(save_directory)
         return super().save_pretrained(save_directory, push_to_hub, **kwargs)
 

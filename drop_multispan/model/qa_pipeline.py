@@ -7,9 +7,9 @@ from typing import Any
 
 from transformers import AutoTokenizer, Pipeline
 
-from .errors import InputError
+from .config.errors import InputError
 from .modeling_drop import CALL_OPTIONS
-from .repository import pipeline_entry
+from .saving.folder_files import pipeline_entry
 
 # The task's names, and the model's.
 _RENAMED = {

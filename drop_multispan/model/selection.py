@@ -5,9 +5,9 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .head import Candidate
-from .numerals import parse_number
-from .words import answer_key
+from .heads.head import Candidate
+from .text.numerals import parse_number
+from .text.words import answer_key
 
 # An answer's total probability sums at most this many derivations, down to this share of the best one.
 MAX_SUMMED = 32

@@ -1,1 +1,1 @@
-"""Arguments, the Trainer, the run and its report."""
+"""Arguments, the Trainer and the run."""

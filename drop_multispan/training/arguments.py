@@ -11,10 +11,10 @@ from typing import Any, NoReturn
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 
-from ..data.entities import DEFAULT_NER_MODEL
-from ..data.options import ReadOptions
-from ..model.configuration_drop import OPTIONS
-from ..model.errors import InputError
+from ..data.answer_cleaning.entities import DEFAULT_NER_MODEL
+from ..data.files.options import ReadOptions
+from ..model.config.configuration_drop import OPTIONS
+from ..model.config.errors import InputError
 from .recipes import built_in, load_recipe
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

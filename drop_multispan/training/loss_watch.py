@@ -8,7 +8,7 @@ from accelerate.utils import gather_object, reduce
 from torch import Tensor
 from transformers import TrainerCallback
 
-from ..model.errors import InputError
+from ..model.config.errors import InputError
 
 
 class LossWatch(TrainerCallback):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..model.configuration_drop import DropConfig
+from ..model.config.configuration_drop import DropConfig
 from ..model.loading import load_config, load_settings, loading
 from ..model.modeling_drop import DropModel
 from ..model.processing_drop import DropProcessor

@@ -10,7 +10,7 @@ from datasets import Dataset
 from safetensors.torch import load_model, save_model
 from transformers import set_seed
 
-from ..data.atomic import atomic_path, write_text
+from ..data.files.atomic import atomic_path, write_text
 from . import resuming
 from .trainer import DropTrainer
 

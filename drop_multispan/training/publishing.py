@@ -11,11 +11,11 @@ from huggingface_hub import ModelCard, ModelCardData
 from transformers import Trainer
 from transformers.utils import PushInProgress
 
-from ..data.atomic import write_text
+from ..data.files.atomic import write_text
 from ..hub.card import FACTS_NAME, CardFacts, Provenance, render_card
-from ..model.errors import InputError
-from ..model.repository import CARD_NAME
-from ..model.uploading import Destination, explained
+from ..model.config.errors import InputError
+from ..model.saving.folder_files import CARD_NAME
+from ..model.saving.uploading import Destination, explained
 from .card_facts import gather_facts
 
 logger = logging.getLogger(__name__)

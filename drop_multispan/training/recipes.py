@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from ..model.errors import InputError
+from ..model.config.errors import InputError
 
 FOLDER = Path(__file__).parents[1] / "recipes"
 

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from ..data.atomic import write_text
-from ..model.errors import InputError
+from ..data.files.atomic import write_text
+from ..model.config.errors import InputError
 
 # It is there from the start of a run until all its results are written, and says which run that is.
 MARKER = "unfinished_run.json"

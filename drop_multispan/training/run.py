@@ -11,19 +11,19 @@ from typing import Any
 from datasets import Dataset, concatenate_datasets
 from transformers import set_seed
 
-from ..data.atomic import write_text
 from ..data.example import Example
-from ..data.generator import with_wrong_passages
-from ..data.preprocessing import count_tokens, derive, examples_hash, learnable, settings_hash
-from ..model.errors import InputError
+from ..data.files.atomic import write_text
+from ..data.preprocessing.deriving import count_tokens, derive, examples_hash, learnable, settings_hash
+from ..evaluation.report import write_report
+from ..evaluation.scores import format_table, summarise
+from ..generator import with_wrong_passages
+from ..generator.mixture import generate_beside
+from ..model.config.errors import InputError
 from . import pretraining, resuming
 from .arguments import Settings
 from .card_facts import describe_data
-from .generated import generate_beside
 from .models import is_trained, open_model
 from .publishing import check_access
-from .report import write_report
-from .scores import format_table, summarise
 from .splits import read_splits
 from .trainer import DropTrainer
 

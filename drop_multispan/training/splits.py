@@ -7,18 +7,18 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from ..data.answer_cleaning import clean_answers
-from ..data.answer_rules import load_rules
-from ..data.atomic import write_text
-from ..data.entities import EntityFinder
+from ..data.answer_cleaning.cleaning import clean_answers
+from ..data.answer_cleaning.entities import EntityFinder
+from ..data.answer_cleaning.rules import load_rules
 from ..data.example import Example
-from ..data.generator import generate
-from ..data.reading import hold_out, read_examples, read_hub_dataset
-from ..data.stored import load_preprocessed
-from ..model.errors import InputError
+from ..data.files.atomic import write_text
+from ..data.preprocessing.stored import load_preprocessed
+from ..data.reading.questions import hold_out, read_examples, read_hub_dataset
+from ..generator import generate
+from ..generator.mixture import generate_beside, kinds_for
+from ..model.config.errors import InputError
 from ..model.processing_drop import DropProcessor
 from .arguments import Settings
-from .generated import generate_beside, kinds_for
 
 logger = logging.getLogger(__name__)
 

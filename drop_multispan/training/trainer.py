@@ -10,20 +10,21 @@ from accelerate.utils import gather_object
 from datasets import Dataset
 from transformers.trainer_utils import PredictionOutput, speed_metrics
 
-from ..data.atomic import check_output
 from ..data.example import Example
-from ..data.preprocessing import as_examples, column, preprocess
+from ..data.files.atomic import check_output
+from ..data.preprocessing.deriving import as_examples, column, preprocess
+from ..evaluation.scores import summarise
 from ..model.answering import answer
-from ..model.encoder import refresh_dropout
-from ..model.errors import InputError
-from ..model.precision import fastest_precision
+from ..model.config.errors import InputError
+from ..model.network.encoder import refresh_dropout
+from ..model.network.precision import fastest_precision
 from .allocator import KeepFreedMemory
 from .arguments import DropTrainingArguments
+from .cpu_kernels import use_cpu_kernels
 from .loss_watch import LossWatch
 from .publishing import PublishingTrainer
 from .resuming import list_contents
 from .sampling import LengthSampler
-from .scores import summarise
 
 
 class DropTrainer(PublishingTrainer):
@@ -45,6 +46,8 @@ class DropTrainer(PublishingTrainer):
                 train_dataset = preprocess(train_dataset, model.processor)
         if args.device.type == "cpu":
             args.dataloader_pin_memory = False
+            use_cpu_kernels(model.encoder)
+            use_cpu_kernels(model.heads)
             if train_dataset is not None and model.config.attention_dropout is None:
                 model.config.attention_dropout = 0.0  # it needs a random number for every pair of tokens
                 refresh_dropout(model.encoder, model.config)

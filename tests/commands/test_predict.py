@@ -7,9 +7,9 @@ from tiny import tiny_model
 
 from drop_multispan.commands import predict
 from drop_multispan.commands.terminal import format_answer
-from drop_multispan.data.predictions import read_predictions
-from drop_multispan.data.reading import read_examples
-from drop_multispan.model.errors import InputError
+from drop_multispan.data.reading.predictions import read_predictions
+from drop_multispan.data.reading.questions import read_examples
+from drop_multispan.model.config.errors import InputError
 
 PASSAGE = "Orla scored 7 points and Bex scored 3."
 SHEET = f"Question;Passage;answer;note\nWho scored?;{PASSAGE};Orla;=mine\nHow many?;{PASSAGE};10;second\n"

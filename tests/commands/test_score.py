@@ -4,7 +4,7 @@ import json
 import pytest
 
 from drop_multispan.commands import score
-from drop_multispan.model.errors import InputError
+from drop_multispan.model.config.errors import InputError
 
 
 def run(*arguments):

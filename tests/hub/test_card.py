@@ -12,7 +12,7 @@ from tiny import tiny_model
 
 from drop_multispan import DropModel, DropTrainer, DropTrainingArguments, Run, generate, parse_arguments
 from drop_multispan.hub.card import CardFacts, Provenance, answer_examples, render_card
-from drop_multispan.model.heads import HEADS
+from drop_multispan.model.heads.head_table import HEADS
 from drop_multispan.training.card_facts import describe_data
 from drop_multispan.training.splits import Splits
 

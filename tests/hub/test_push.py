@@ -24,7 +24,7 @@ from drop_multispan.cli import main
 ASKED = {"question": "Who kicked field goals?", "context": "The Bears won 24-20, with field goals by Ortiz and Berg."}
 COMPLETE = {
     *("model.safetensors", "config.json", "tokenizer.json", "processor_config.json", "README.md"),
-    *("modeling_drop.py", "head_count.py", "qa_pipeline.py", "handler.py", "requirements.txt"),
+    *("modeling_drop.py", "drop_heads.py", "qa_pipeline.py", "handler.py", "requirements.txt"),
 }
 
 STRANGER = """

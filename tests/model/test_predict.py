@@ -6,8 +6,8 @@ from tiny import FAMILIES, save_tiny_encoder, tiny_model
 from transformers import AutoModel, AutoModelForQuestionAnswering, AutoTokenizer
 
 from drop_multispan import DropModel, InputError
-from drop_multispan.model.configuration_drop import OPTIONS
-from drop_multispan.model.head import Encoded
+from drop_multispan.model.config.configuration_drop import OPTIONS
+from drop_multispan.model.heads.head import Encoded
 
 QUESTION, CONTEXT = "Who won, Ann or Bob?", "Ann won 24 to 20, and Bob lost 3 games."
 QUESTIONS = [QUESTION, "Who?", "How many more yards was the longest field goal?", "Why?"]

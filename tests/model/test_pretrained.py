@@ -8,7 +8,7 @@ from pretrained import downloaded
 from transformers import AutoModel
 
 from drop_multispan import DropModel, DropProcessor, read_examples
-from drop_multispan.data.preprocessing import column, derive
+from drop_multispan.data.preprocessing.deriving import column, derive
 from drop_multispan.model.loading import load_settings
 
 pytestmark = pytest.mark.download

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from drop_multispan.model.head import Candidate
+from drop_multispan.model.heads.head import Candidate
 from drop_multispan.model.selection import select
 
 HEADS = {"count": 0.5, "arithmetic": 0.3, "passage_span": 0.2}

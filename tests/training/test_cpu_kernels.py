@@ -6,10 +6,10 @@ from tiny import FAMILIES, tiny_encoder_config, tiny_model
 from torch import nn
 from transformers import AutoModel
 
-from drop_multispan.model import cpu_kernels
-from drop_multispan.model.cpu_kernels import onednn_is_faster
-from drop_multispan.model.encoder import refresh_dropout, without_pooler
-from drop_multispan.model.precision import allow_half_precision
+from drop_multispan.model.network.encoder import refresh_dropout, without_pooler
+from drop_multispan.model.network.precision import allow_half_precision
+from drop_multispan.training import cpu_kernels
+from drop_multispan.training.cpu_kernels import onednn_is_faster
 
 
 @pytest.fixture(autouse=True)
@@ -52,12 +52,10 @@ def test_outputs_and_gradients_are_those_of_the_stock_encoder(family, half):
         assert (ours - theirs).norm() / theirs.norm() < (0.04 if half else 1e-5)
 
 
-def test_a_model_gets_the_kernels_and_other_models_do_not():
+def test_a_model_has_stock_layers():
     model = tiny_model()
-    assert model.encoder.config._attn_implementation == cpu_kernels.ATTENTION
-    assert not {nn.Linear, nn.Dropout} & {type(module) for module in model.encoder.modules()}
-    assert cpu_kernels.ATTENTION not in model.config.to_json_string()
-    assert AutoModel.from_config(tiny_encoder_config()).config._attn_implementation == "sdpa"
+    assert model.encoder.config._attn_implementation == "sdpa"
+    assert not {cpu_kernels.Linear, cpu_kernels.Dropout} & {type(module) for module in model.modules()}
 
 
 @pytest.mark.parametrize("frozen", ["weight", "bias"])

@@ -14,7 +14,7 @@ from stand_in_hub import TOKEN, StandInHub, serving
 from tiny import save_tiny_encoder, tiny_tokenizer
 
 from drop_multispan import Example, Run, parse_arguments
-from drop_multispan.model.heads import HEADS
+from drop_multispan.model.heads.head_table import HEADS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -5,8 +5,8 @@ import torch
 from runs import exit_codes, logged, start, start_two, weights
 
 from drop_multispan import DropConfig, Run, generate, parse_arguments
-from drop_multispan.data.generator import PAPER_KINDS, kind_of
-from drop_multispan.training.generated import generate_beside
+from drop_multispan.generator import PAPER_KINDS, kind_of
+from drop_multispan.generator.mixture import generate_beside
 
 
 def test_generated_questions_suit_the_heads_and_use_the_training_passages():

@@ -1,8 +1,8 @@
 import pytest
 
 from drop_multispan import InputError, parse_arguments
-from drop_multispan.model.configuration_drop import DropConfig
-from drop_multispan.model.heads import head_classes
+from drop_multispan.model.config.configuration_drop import DropConfig
+from drop_multispan.model.heads.head_table import head_classes
 from drop_multispan.training.recipes import built_in
 
 ROOMY = {"model_type": "bert", "max_position_embeddings": 8192}

@@ -10,7 +10,7 @@ from tiny import save_tiny_encoder
 from tiny_ner import save_tiny_ner
 
 from drop_multispan import Run, parse_arguments
-from drop_multispan.model import head_multi_span
+from drop_multispan.model.heads import multi_span as head_multi_span
 from drop_multispan.training.recipes import FOLDER, built_in, load_recipe
 
 FAMILY = {"deberta-v3-base": "deberta-v3", "deberta-v3-large": "deberta-v3", "roberta-base": "roberta"}

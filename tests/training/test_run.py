@@ -9,7 +9,7 @@ from transformers import AutoModel
 
 from drop_multispan import Example
 from drop_multispan.cli import main
-from drop_multispan.data import preprocessing
+from drop_multispan.data.preprocessing import deriving as preprocessing
 
 UNDERIVABLE = Example("odd", "Who won?", "Denver won.", [["zebra"]])
 

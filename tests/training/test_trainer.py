@@ -9,7 +9,7 @@ from torch.utils.data import DataLoader
 from transformers import AutoModel, Trainer, TrainingArguments
 
 from drop_multispan import DropTrainer, DropTrainingArguments, Example, InputError, preprocess
-from drop_multispan.model.heads import HEADS
+from drop_multispan.model.heads.head_table import HEADS
 from drop_multispan.training import trainer as trainer_module
 from drop_multispan.training.sampling import LengthSampler
 

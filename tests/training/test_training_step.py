@@ -9,9 +9,10 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_map
 
 from drop_multispan import DropTrainer, DropTrainingArguments, Example, generate
-from drop_multispan.data.generator import KINDS
-from drop_multispan.model import encoder, modeling_drop, precision
-from drop_multispan.model.heads import HEADS
+from drop_multispan.generator import KINDS
+from drop_multispan.model import modeling_drop
+from drop_multispan.model.heads.head_table import HEADS
+from drop_multispan.model.network import encoder, precision
 
 EVERY_HEAD = {"heads": list(HEADS), "max_seq_length": 128}
 ONLY_A_SPAN = [Example("span", "Who won?", "Denver won the game.", [["Denver"]])]

@@ -1,0 +1,1 @@
+"""Scores over a set of questions, with their intervals, calibration and report."""

@@ -1,0 +1,1 @@
+"""Comparing several runs on the same questions."""

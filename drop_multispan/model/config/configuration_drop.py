@@ -1,0 +1,176 @@
+"""Every option of the model. All are written to config.json, so a change of default cannot alter a saved model."""
+
+import copy
+import dataclasses
+import math
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from .errors import InputError
+
+FORMAT_VERSION = 1
+# The arguments of `from_pretrained` that say where a model's files are.
+HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "proxies", "revision", "subfolder", "token")
+
+
+def _option(default: Any, help: str, *choices: str, least: float | None = None) -> Any:
+    metadata = {"help": help, "choices": choices, "least": least}
+    return dataclasses.field(default_factory=lambda: copy.copy(default), metadata=metadata)
+
+
+class DropConfig(PreTrainedConfig):
+    """The encoder's config, as `encoder_config`, and the options below."""
+
+    model_type = "drop_multispan"
+    sub_configs: ClassVar = {"encoder_config": AutoConfig}
+    keys_to_ignore_at_inference: ClassVar = ["head_outputs", "log_likelihood"]
+
+    encoder_config: Any = None
+    base_model: str | None = None
+    format_version: int = FORMAT_VERSION
+
+    heads: list[str] = _option(
+        ["passage_span", "question_span", "count", "arithmetic", "multi_span"], "The heads that can answer."
+    )
+    answer_selection: str = _option(
+        "derivation",
+        "Answer with the most probable derivation, the best derivation of the most probable head (the paper), "
+        "or the answer with the highest total probability over heads and derivations.",
+        *("derivation", "head", "total"),
+    )
+    precision: str = _option(
+        "auto", "The encoder's precision in answering.", *("auto", "float32", "bfloat16", "float16")
+    )
+
+    max_seq_length: int = _option(None, "Tokens in a window. Default: 512, or the encoder's limit if lower.", least=8)
+    doc_stride: int = _option(None, "Tokens that two windows share. Default: a quarter, and at most 128.", least=0)
+    long_passages: str = _option("windows", "What to do with a passage longer than a window.", "windows", "truncate")
+    max_train_windows: int = _option(4, "Windows kept in training, around the evidence.", least=1)
+    max_question_length: int = _option(128, "Tokens of a question that are read.", least=1)
+    max_passage_chars: int = _option(1_000_000, "A longer passage is refused.", least=1)
+    max_question_chars: int = _option(10_000, "A longer question is refused.", least=1)
+
+    clean_text: bool = _option(True, "Decode HTML entities and drop Wikipedia's page references.")
+    wide_numerals: bool = _option(True, "Also read ordinals, per-units, fractions and millions as numbers.")
+    round_results: bool = _option(True, "Compute in decimals. If false, in binary floats, with their noise.")
+    year_ranges: bool = _option(False, "Read the 18 of '1914-18' as 1918.")
+    question_numbers: bool = _option(False, "Let the question's numbers be operands.")
+    max_operands: int = _option(128, "Operands kept for a question: those nearest to its words.", least=2)
+    max_derivations: int = _option(256, "Derivations kept for a question and head.", least=1)
+
+    max_answer_length: int = _option(50, "Tokens in the answer of a single-span head.", least=1)
+    align_to_words: bool = _option(True, "Single spans start and end at the edges of words.")
+    max_count: int = _option(9, "The largest count.", least=1)
+    count_mentions: bool = _option(False, "Count by marking mentions, which are then the count's evidence.")
+    standard_numbers: list[float] = _option([100, 1], "Operands that every sum can use.")
+    max_terms: int = _option(2, "Terms in a sum that training searches for.", least=1)
+    operations: list[str] = _option(
+        [
+            *("days_between", "months_between", "calendar_months_between", "years_between"),
+            *("mean", "product", "ratio", "percent_of", "percent_change"),
+        ],
+        "The operations of the operation head. There are also number, difference, sum and complement.",
+    )
+    hints: bool = _option(False, "Tell the model which words are shared, and how numbers rank and compare.")
+
+    tag_scheme: str = _option("BIO", "The tags of the multi-span head.", "BIO", "IO")
+    tag_loss: str = _option(
+        "marginal",
+        "Sum over all correct tag sequences, over those that a beam finds where there are too many (the paper), "
+        "take the one that marks all mentions, or take the most likely one.",
+        *("marginal", "beam", "all", "best"),
+    )
+    max_tag_sequences: int = _option(1000, "Correct sequences above which the 'beam' loss uses its beam.", least=1)
+    tag_decoding: str = _option("viterbi", "How tags are chosen.", "viterbi", "beam", "greedy", "list")
+    tag_lists_only: bool = _option(False, "Train the tagger on lists alone, so that choosing it means a list.")
+    beam_size: int = _option(5, "Tag sequences that a beam keeps.", least=1)
+    word_pieces: str = _option(
+        "first", "Tag a word by its first piece or its pieces' mean, or tag every piece.", "first", "mean", "all"
+    )
+
+    head_dropout: float = _option(0.1, "Dropout in the heads.", least=0)
+    attention_dropout: float = _option(None, "Attention dropout. Default: 0 on a CPU, else the encoder's.", least=0)
+    hidden_dropout: float = _option(None, "All other dropout in the encoder. Default: its own.", least=0)
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise InputError(f"This model has format {self.format_version}; upgrade drop-multispan to load it.")
+        if isinstance(self.encoder_config, dict):
+            self.encoder_config = AutoConfig.for_model(**self.encoder_config)
+        else:
+            # Becoming a sub-config resets the attention of any model that already uses the object.
+            self.encoder_config = copy.deepcopy(self.encoder_config or AutoConfig.for_model("bert"))
+        self._check_each()
+        if self.max_seq_length is None:
+            self.max_seq_length = min(512, _position_limit(self.encoder_config) or 512)
+        if self.doc_stride is None:
+            self.doc_stride = min(128, self.max_seq_length // 4)
+        self._check_window()
+        super().__post_init__(**kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoConfig") -> None:
+        """Does nothing: saving a model always writes its code, which transformers' own copier would get wrong."""
+
+    def replace(self, **options: Any) -> "DropConfig":
+        """A copy with some options changed. An option given as None stays as it is."""
+        options = {name: value for name, value in options.items() if value is not None}
+        if unknown := sorted(options.keys() - OPTIONS.keys()):
+            raise InputError(f"Unknown option {', '.join(unknown)}. The options are {', '.join(OPTIONS)}.")
+        changed = copy.copy(self)
+        changed.__dict__.update(options)
+        changed._check_each()
+        if "doc_stride" not in options and changed.max_seq_length < self.max_seq_length:
+            changed.doc_stride = min(self.doc_stride, changed.max_seq_length // 4)
+        changed._check_window()
+        return changed
+
+    def _check_each(self) -> None:
+        for name, option in OPTIONS.items():
+            value, choices, least = getattr(self, name), option.metadata["choices"], option.metadata["least"]
+            if choices and value not in choices:
+                raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+            whole = option.type is int
+            numeric = isinstance(value, int if whole else int | float) and not isinstance(value, bool)
+            if least is not None and value is not None and not (numeric and value >= least):
+                kind = "whole number" if whole else "number"
+                raise InputError(f"{name} must be a {kind} of at least {least}, not {value!r}.")
+            if option.type is bool and not isinstance(value, bool):
+                raise InputError(f"{name} must be true or false, not {value!r}.")
+            if name.endswith("dropout") and value is not None and value >= 1:
+                raise InputError(f"{name} must be below 1, not {value!r}.")
+        numbers = self.standard_numbers
+        if not isinstance(numbers, list) or not all(isinstance(n, int | float) and math.isfinite(n) for n in numbers):
+            raise InputError(f"standard_numbers must be a list of numbers, not {numbers!r}.")
+
+    def _check_window(self) -> None:
+        if self.tag_decoding == "list" and self.tag_scheme != "BIO":
+            raise InputError("tag_decoding 'list' needs the BIO tag_scheme.")
+        limit = _position_limit(self.encoder_config)
+        if limit is not None and self.max_seq_length > limit:
+            raise InputError(
+                f"max_seq_length is {self.max_seq_length}, but this encoder has positions for {limit} tokens. "
+                f"Use at most {limit}: longer passages are read in overlapping windows."
+            )
+        if self.doc_stride > self.max_seq_length - 6:
+            raise InputError(
+                f"doc_stride ({self.doc_stride}) is the overlap between windows, and must be smaller than "
+                f"max_seq_length ({self.max_seq_length}) by enough to leave room for the question."
+            )
+
+
+OPTIONS = {option.name: option for option in dataclasses.fields(DropConfig) if "least" in option.metadata}
+
+# These number their positions from the padding id plus one.
+_OFFSET_POSITIONS = {"roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mpnet", "longformer", "data2vec-text"}
+
+
+def _position_limit(encoder: Any) -> int | None:
+    """The longest input that the encoder takes; None if its positions are purely relative."""
+    if getattr(encoder, "relative_attention", False) and not getattr(encoder, "position_biased_input", True):
+        return None
+    positions = getattr(encoder, "max_position_embeddings", None)
+    if positions is None or positions < 0:
+        return None
+    return int(positions - 2 if encoder.model_type in _OFFSET_POSITIONS else positions)

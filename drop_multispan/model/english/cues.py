@@ -1,0 +1,77 @@
+"""Every pattern on a question's words. Each is searched for in the question in lower case."""
+
+import regex
+
+# Comparing two things.
+
+# The words that divide a question into the two things that it compares, the most telling first.
+PIVOTS = ("or", "than", "compared", "versus", "vs", "until", "and", "did", "was", "were", "to")
+EARLY = regex.compile(r"\b(?:first|earl\w+|before|sooner)\b")
+LATE = regex.compile(r"\b(?:last|later|latest|second|after|recent\w*)\b")
+LOW = regex.compile(r"\b(?:small\w*|few\w*|less\w*|least|lower|lowest|short\w*|young\w*)\b")
+HIGH = regex.compile(r"\b(?:larg\w*|more|most|bigg\w*|high\w*|great\w*|long\w*|old\w*|better|heav\w+)\b")
+
+# Comparing with a number in the question.
+
+UNDER = regex.compile(
+    rf"\b(?:under|below|within|inside|at most|no more|or (?:less|fewer|shorter))\b|(?<!at ){LOW.pattern}"
+)
+OVER = regex.compile(rf"\b(?:over|above|beyond|exceed\w*|at least|no (?:less|fewer))\b|(?<!no |at ){HIGH.pattern}")
+INCLUSIVE = regex.compile(r"\b(?:at (?:least|most)|no (?:more|less|fewer)|or (?:more|less|fewer|\w+er))\b")
+BETWEEN = regex.compile(r"between|from \S+ to|\d ?[-–] ?\d")
+
+# Sums of three terms and more.
+
+ADDS = regex.compile(r"\b(?:total|combin\w+|\w*together|all|overall|sum|and|or|either|both|top|three|four|five)\b|,")
+GATHERS = regex.compile(r"\b(?:yards|points|older|younger|over|under|above|below|least|between)\b")
+SUBTRACTS = regex.compile(
+    r"\b(?:than|more|fewer|less|compared|difference|not|neither|non|other|remain\w*|left)\b|n['’]t"
+)
+
+# The operations.
+
+_CHANGE = r"increas|decreas|chang|gr[eo]w|r[io]se|f[ae]ll|drop|declin|shr[iau]nk|\b(?:up|down)\b|than|gain|los[est]"
+_PERCENT = r"per ?cent|%"
+
+ANY_QUESTION = regex.compile("")
+IN_DAYS = regex.compile(r"\bdays?\b")
+IN_MONTHS = regex.compile(r"\bmonths?\b")
+IN_YEARS = regex.compile(r"\byears?\b|\bold\b|\bage\b")
+AVERAGE = regex.compile(r"averag|\bmean\b")
+PRODUCT = regex.compile(
+    r"\b(?:product|times|each|every|per|apiece|total|combined|altogether|in all|cost|worth)\b|multipl"
+)
+RATIO = regex.compile(r"\b(?:ratio|times|per(?! cent)|each|every|factor|multiple|average)\b|divid")
+SHARE = regex.compile(rf"{_PERCENT}|\bshare\b|proportion")
+PERCENT_CHANGE = regex.compile(rf"^(?=.*(?:{_PERCENT}))(?=.*(?:{_CHANGE}))")
+THE_REST = regex.compile(r"\b(?:not|non|no|other|rest|without|except|outside|besides)\b|n['’]?t\b|remain|exclud")
+
+# The form of the answer.
+
+_PLACES = {"no": 0, "zero": 0, "one": 1, "a": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_NEAREST_PLACE = {"thousandth": 3, "hundredth": 2, "cent": 2, "tenth": 1, "ten": -1, "hundred": -2, "thousand": -3}
+_ROUNDING = regex.compile(
+    rf"\b(?P<places>\d|{'|'.join(_PLACES)}) (?:decimal|d\.?p\b)|nearest (?P<nearest>\w+)|\bwhole (?:number|per ?cent)"
+)
+_LIST_SIZES = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "2": 2, "3": 3, "4": 4, "5": 5}
+_LIST_SIZE = regex.compile(
+    rf"\b(?:which|what|top|(?:what|who|which) (?:are|were) the(?: first| last)?) ({'|'.join(_LIST_SIZES)})\s(?!or\b)"
+)
+
+
+def places_asked(question: str) -> int | None:
+    """The decimal places that a question asks for: 1 for "to the nearest tenth"."""
+    match = _ROUNDING.search(question.lower())
+    if match is None:
+        return None
+    if match["places"] in _PLACES:
+        return _PLACES[match["places"]]
+    if match["places"]:
+        return int(match["places"])
+    return _NEAREST_PLACE.get(match["nearest"], 0)
+
+
+def size_asked(question: str) -> int | None:
+    """The 3 of "Which three teams...?"."""
+    match = _LIST_SIZE.search(question.lower())
+    return _LIST_SIZES[match[1]] if match else None

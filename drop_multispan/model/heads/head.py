@@ -1,0 +1,98 @@
+"""The contract that every head keeps."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from torch import Tensor, nn
+
+from ..config.configuration_drop import DropConfig
+from ..network.layers import NEVER, Tensors
+from ..text.gold import Gold
+from ..text.pair import Evidence, Pair
+from ..text.words import Range
+
+MAX_CANDIDATES = 256
+
+Lists = dict[str, Any]  # flat lists of numbers, for one question
+Arrays = dict[str, np.ndarray]  # one question's row of a head's output, padding included
+
+
+class Encoded(NamedTuple):
+    """A batch after the encoder. Each row holds the question's tokens, the passage's, then padding."""
+
+    tokens: Tensor  # [B, T, H]
+    question_mask: Tensor  # [B, Q], for the first Q tokens
+    passage_mask: Tensor  # [B, T]
+    question_summary: Tensor  # [B, H]
+    passage_summary: Tensor  # [B, H]
+
+
+class Candidate(NamedTuple):
+    """One derivation of an answer, with its log-probability given the head."""
+
+    answers: list[str]
+    log_prob: float
+    evidence: Sequence[Evidence] = ()
+    expression: str | None = None
+
+
+class Head(nn.Module):
+    """One way to answer. A subclass writes `derivations`, `forward`, `log_likelihood` and `decode`."""
+
+    # The lists that `inputs` and `derivations` return, and the type of their items.
+    INPUTS: ClassVar[dict[str, str]] = {}
+    LABELS: ClassVar[dict[str, str]] = {}
+    ANSWERS_LISTS: ClassVar[bool] = False
+    ANSWERS_ONE_SPAN: ClassVar[bool] = False
+    DECLINES: ClassVar[bool] = False
+
+    def __init__(self, config: DropConfig, width: int) -> None:
+        super().__init__()
+        self.config = config
+
+    @staticmethod
+    def inputs(pair: Pair) -> Lists:
+        """What `forward` needs to know of the text, beside the vectors."""
+        return {}
+
+    @staticmethod
+    def derivations(pair: Pair, gold: Gold) -> Lists | None:
+        """Every way in which this head can give the gold answer; None if there is none."""
+        raise NotImplementedError
+
+    @staticmethod
+    def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
+        """What an excerpt must keep for the answer to stay derivable: one range of tokens from each list."""
+        return []
+
+    def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
+        """Log-probabilities, in float32."""
+        raise NotImplementedError
+
+    def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:
+        """log P(gold | head), [B]. It must be finite, but is ignored, in rows with no derivation."""
+        raise NotImplementedError
+
+    def decode(self, output: Arrays, pair: Pair) -> Iterator[Candidate | None]:
+        """Candidates, best first. A leading None says that the most likely output is no answer at all."""
+        raise NotImplementedError
+
+    def borrow(self, source: nn.Module) -> bool:
+        """Take over what weights fit from the pretrained model, and say whether any did."""
+        return False
+
+
+def ranked(scores: np.ndarray) -> Iterator[tuple[tuple[int, ...], float]]:
+    """The indices and values of the highest possible scores, best first. Most callers stop at one, which is cheap."""
+    flat = scores.ravel()
+
+    def order() -> Iterator[int]:
+        yield (best := int(flat.argmax()))
+        top = np.argpartition(-flat, min(MAX_CANDIDATES, len(flat)) - 1)[:MAX_CANDIDATES]
+        yield from (index for index in top[np.lexsort((top, -flat[top]))].tolist() if index != best)
+
+    for index in order() if len(flat) else ():
+        if not flat[index] > NEVER / 2:
+            return
+        yield tuple(map(int, np.unravel_index(index, scores.shape))), float(flat[index])

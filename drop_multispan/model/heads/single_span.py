@@ -1,0 +1,52 @@
+"""What the passage span and question span heads share: P(span) = P(start) × P(end)."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+from torch import Tensor
+
+from ..network.layers import NEVER, Tensors, masked_logsumexp, pick
+from ..text.gold import Gold
+from ..text.pair import Pair
+from ..text.tokenized_text import Text
+from ..text.words import Range
+from .head import Arrays, Candidate, Head, Lists, ranked
+
+
+class SingleSpanHead(Head):
+    """A subclass says which text it reads, and returns `start` and `end` from `forward`."""
+
+    LABELS: ClassVar = {"starts": "int32", "ends": "int32"}
+    ANSWERS_ONE_SPAN = True
+
+    @staticmethod
+    def text(pair: Pair) -> Text:
+        raise NotImplementedError
+
+    @classmethod
+    def derivations(cls, pair: Pair, gold: Gold) -> Lists | None:
+        text = cls.text(pair)
+        spans = [span for span in gold.single_spans if 0 <= span[0] - pair.offset(text) < len(text)]
+        kept = pair.capped(spans, pair.config.max_derivations, "max_derivations")
+        return {"starts": [first for first, _ in kept], "ends": [last for _, last in kept]} if kept else None
+
+    @staticmethod
+    def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
+        return [gold.single_spans]
+
+    def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:
+        spans = pick(output["start"], labels["starts"]) + pick(output["end"], labels["ends"])
+        return masked_logsumexp(spans, labels["starts"] >= 0)
+
+    def decode(self, output: Arrays, pair: Pair) -> Iterator[Candidate | None]:
+        text, whole_words = self.text(pair), pair.config.align_to_words
+        offset, longest = pair.offset(text), min(pair.config.max_answer_length, len(text))
+        firsts, lasts = text.units if whole_words else (np.arange(len(text)),) * 2
+        end = np.full(len(text) + longest, NEVER, np.float32)
+        end[lasts] = output["end"][lasts + offset]
+        scores = output["start"][firsts + offset, None] + end[firsts[:, None] + np.arange(longest)]  # [start, length]
+        for (row, extra), log_prob in ranked(scores):
+            first = int(firsts[row]) + offset
+            if span := pair.span(first, first + extra, whole_words):
+                yield Candidate([span[0]], log_prob, [span[1]])

@@ -1,0 +1,137 @@
+"""Saving and pushing a model as a folder that loads without this package."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import torch
+from huggingface_hub import CommitInfo, ModelCard
+from transformers.utils import cached_file
+
+from ..config.configuration_drop import HUB_ARGUMENTS
+from ..config.errors import InputError
+from .folder_files import CARD_NAME, pipeline_entry, plain_card, with_model_id, write_requirements
+from .remote_code import write_code
+from .uploading import Destination
+
+_PUSH_ARGUMENTS = ("commit_message", "commit_description", "private", "token", "revision", "create_pr")
+
+
+class SavingMixin:
+    """The model's ways out, as a mixin that goes before `PreTrainedModel`."""
+
+    config: Any
+    processor: Any
+    dtype: Any
+    model_tags: Any
+    parameters: Any
+    _card: tuple[str, torch.Tensor] | None = None
+
+    @property
+    def card(self) -> str | None:
+        """The text of the model's card; None if it has none, or if the weights have changed since it was given."""
+        if self._card is None:
+            return None
+        text, sample = self._card
+        return text if torch.equal(sample.to(self.dtype), self._sample().to(self.dtype)) else None
+
+    @card.setter
+    def card(self, text: str | None) -> None:
+        self._card = None if text is None else (text, self._sample())
+
+    def _sample(self) -> torch.Tensor:
+        """A few values of every weight, which is enough to notice training."""
+        return torch.cat([w.detach().flatten()[:8].float().cpu() for w in self.parameters() if not w.is_meta])
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        hub = {name: kwargs[name] for name in HUB_ARGUMENTS if kwargs.get(name) is not None}
+        loaded = super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)  # type: ignore[misc]
+        model = loaded[0] if isinstance(loaded, tuple) else loaded
+        try:
+            path = cached_file(pretrained_model_name_or_path, CARD_NAME, **hub)
+            text = Path(path).read_text(encoding="utf-8", errors="replace")
+        except OSError:  # a model answers as well without its card
+            return loaded
+        if with_model_id(text) != plain_card(model.config):
+            model.card = text
+        return loaded
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoModel") -> None:
+        """Does nothing: saving always writes the code, which transformers' own copier would get wrong."""
+
+    def save_pretrained(
+        self, save_directory: Any, is_main_process: bool = True, push_to_hub: bool = False, **kwargs: Any
+    ) -> None:
+        """Write the weights, config, tokenizer, processor, code, endpoint handler, requirements and card."""
+        folder = Path(save_directory)
+        if folder.is_file():
+            raise InputError(f"{folder} is a file; a model is saved as a folder.")
+        repo_id = kwargs.pop("repo_id", folder.absolute().name)
+        pushing = {name: kwargs.pop(name) for name in _PUSH_ARGUMENTS if name in kwargs}
+        model_class = f"modeling_drop.{type(self).__name__}"
+        self.config.auto_map = {
+            "AutoConfig": "configuration_drop.DropConfig",
+            "AutoModel": model_class,
+            "AutoModelForQuestionAnswering": model_class,
+            "AutoProcessor": "processing_drop.DropProcessor",
+        }
+        self.config.custom_pipelines = pipeline_entry()
+        self.config.encoder_config._name_or_path = self.config.base_model or ""  # never a path on this machine
+        if is_main_process and self.processor is not None:
+            self.processor.save_pretrained(folder)
+        super().save_pretrained(folder, is_main_process=is_main_process, **kwargs)  # type: ignore[misc]
+        if is_main_process:
+            write_code(folder)
+            write_requirements(folder)
+            self._save_card(folder / CARD_NAME)
+            if push_to_hub:
+                self.push_to_hub(repo_id, max_shard_size=kwargs.get("max_shard_size", "50GB"), **pushing)
+
+    def _save_card(self, path: Path) -> None:
+        """A plain card replaces only this model's own outdated one."""
+        outdated = self._card[0] if self._card else None
+        if self.card or not path.exists() or path.read_text(encoding="utf-8", errors="replace") == outdated:
+            path.write_text(self.card or plain_card(self.config), encoding="utf-8")
+
+    def push_to_hub(
+        self,
+        repo_id: str,
+        *,
+        commit_message: str | None = None,
+        commit_description: str | None = None,
+        private: bool | None = None,
+        token: bool | str | None = None,
+        revision: str | None = None,
+        create_pr: bool = False,
+        max_shard_size: int | str | None = "50GB",
+        tags: list[str] | str | None = None,
+    ) -> CommitInfo:
+        """Upload what `save_pretrained` writes. A model that has no card leaves the repository's own in place."""
+        destination = Destination(repo_id, private, revision, token, create_pr=create_pr).open()
+        with self.staged(destination, tags, max_shard_size=max_shard_size) as folder:
+            return destination.upload(
+                folder,
+                "The model here is unchanged; push it again.",
+                commit_message=commit_message or "Upload model",
+                commit_description=commit_description,
+            )
+
+    def staged(self, destination: Destination, tags: list[str] | str | None = None, **saving: Any) -> Any:
+        """A `TemporaryDirectory` with exactly the files to upload, so that nothing lying beside a model goes too."""
+        if self.processor is None:
+            raise InputError("This model has no tokenizer, so nobody could load it from the Hub.")
+        staging = TemporaryDirectory()
+        self.save_pretrained(staging.name, **saving)
+        path = Path(staging.name, CARD_NAME)
+        if not self.card and destination.has(CARD_NAME):
+            path.unlink()
+            return staging
+        text = with_model_id(path.read_text(encoding="utf-8"), destination.repo_id)
+        if added := [*(self.model_tags or []), *([tags] if isinstance(tags, str) else tags or [])]:
+            card = ModelCard(text)
+            card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or []), *added]))
+            text = str(card)
+        path.write_text(text, encoding="utf-8")
+        return staging

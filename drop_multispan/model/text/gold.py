@@ -1,0 +1,65 @@
+"""The answer that supervises a question, and where it is mentioned."""
+
+from collections.abc import Sequence
+
+from ..config.errors import InputError
+from .cleaning import clean
+from .numerals import parse_number
+from .pair import Pair
+from .words import Range, Words
+
+
+class Gold:
+    """The distinct strings of an answer; none for "no answer".
+
+    `starts` are the strings' offsets in the user's passage, if known; then no other mention counts.
+    `partial` says that any one string will do, which is how NABERT+ learns from lists without a tagger.
+    """
+
+    def __init__(self, pair: Pair, strings: Sequence[str], starts: Sequence[int] = (), partial: bool = False) -> None:
+        if not isinstance(strings, list | tuple) or not all(isinstance(string, str) for string in strings):
+            raise InputError(f"An answer must be a string or a list of strings, not {strings!r}.")
+        if starts and len(starts) != len(strings):
+            raise InputError(f"The answer {list(strings)} has {len(strings)} strings but {len(starts)} offsets.")
+        self.strings: list[str] = []
+        self.partial = partial
+        found: dict[tuple[str, ...], list[Range]] = {}
+        for index, original in enumerate(strings):
+            string = clean(original, pair.config.clean_text).string.strip()
+            if not string:
+                continue
+            words = Words(string)
+            first, last = words.trim(0, len(words.keys) - 1)
+            key = tuple(words.keys[first : last + 1])
+            if key not in found:
+                self.strings.append(string)
+                found[key] = [] if starts else _mentions(pair, words)
+            if starts:
+                found[key] = sorted({*found[key], *_mention_at(pair, starts[index], starts[index] + len(original))})
+        # For each string, ranges of tokens in the pair's sequence.
+        self.mentions = list(found.values())
+        self.number = parse_number(self.strings[0]) if len(self.strings) == 1 else None
+
+    @property
+    def single_spans(self) -> list[Range]:
+        """The mentions that answer the question by themselves."""
+        if len(self.mentions) > 1 and not self.partial:
+            return []
+        return sorted({mention for mentions in self.mentions for mention in mentions})
+
+
+def _mentions(pair: Pair, answer: Words) -> list[Range]:
+    return [
+        (first + pair.offset(text), last + pair.offset(text))
+        for text in (pair.question, pair.passage)
+        for first, last in text.tokens_of(text.words.find(answer))
+    ]
+
+
+def _mention_at(pair: Pair, start: int, end: int) -> list[Range]:
+    text, offset = pair.passage, len(pair.question)
+    start, end = text.cleaned.from_original(start, end)
+    words = text.words_at(start, end)
+    if start >= end or words[0] > words[1]:
+        return []
+    return [(first + offset, last + offset) for first, last in text.tokens_of([text.words.trim(*words)])]

@@ -1,0 +1,96 @@
+"""A question with its passage, as heads see them: one sequence of tokens, the question's first."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..config.configuration_drop import DropConfig
+from .numerals import Numeral
+from .tokenized_text import Text
+
+
+class Evidence(NamedTuple):
+    """`text` is `[start:end]` of the user's question or context, as `source` says."""
+
+    text: str
+    source: str
+    start: int
+    end: int
+
+
+class Operand(NamedTuple):
+    numeral: Numeral
+    text: Text
+
+
+class Pair:
+    """`config` holds the settings of this call. `caps` collects the limits that the pair ran into, for the log."""
+
+    def __init__(self, question: Text, passage: Text, config: DropConfig) -> None:
+        self.question, self.passage, self.config = question, passage, config
+        self.caps: set[str] = set()
+        self.memo: dict[Any, Any] = {}  # for what a head needs in more than one of its methods
+
+    def __len__(self) -> int:
+        return len(self.question) + len(self.passage)
+
+    @property
+    def ids(self) -> np.ndarray:
+        return np.concatenate([self.question.ids, self.passage.ids])
+
+    def offset(self, text: Text) -> int:
+        """Where the text's tokens begin in the sequence."""
+        return len(self.question) if text is self.passage else 0
+
+    def evidence(self, text: Text, start: int, end: int) -> Evidence:
+        start, end = text.cleaned.to_original(start, end)
+        return Evidence(text.cleaned.original[start:end], "context" if text is self.passage else "question", start, end)
+
+    def span(self, first: int, last: int, whole_words: bool = True) -> tuple[str, Evidence] | None:
+        """The cleaned text and the place of a range of tokens, unless they are blank."""
+        text = self.question if first < len(self.question) else self.passage
+        characters = text.characters_of(first - self.offset(text), last - self.offset(text), whole_words)
+        if characters is None:
+            return None
+        return text.string[slice(*characters)], self.evidence(text, *characters)
+
+    def capped(self, items: Sequence, limit: int, cap: str) -> Sequence:
+        if len(items) > limit:
+            self.caps.add(cap)
+        return items[:limit]
+
+    def relevance(self, tokens: np.ndarray, reach: int = 20) -> np.ndarray:
+        """For each of these passage tokens, how much of the question is near it. Rare words count for more."""
+        asked, keys = set(self.question.words.content_keys), self.passage.words.keys
+        shared = [index for index, key in enumerate(keys) if key in asked]
+        counts = Counter(keys[index] for index in shared)
+        places = self.passage.word_tokens[0][shared]
+        total = np.concatenate([[0], np.cumsum([1 / counts[keys[index]] for index in shared])])
+        return total[places.searchsorted(tokens + reach, "right")] - total[places.searchsorted(tokens - reach)]
+
+    def most_relevant(self, tokens: np.ndarray, limit: int) -> np.ndarray:
+        """The indices, in order, of at most `limit` of these passage tokens."""
+        if len(tokens) <= limit:
+            return np.arange(len(tokens))
+        self.caps.add("max_operands")
+        return np.sort(np.argsort(-self.relevance(tokens), kind="stable")[:limit])
+
+    @cached_property
+    def _kept_numerals(self) -> list[tuple[Text, np.ndarray]]:
+        limit, kept = self.config.max_operands, []
+        if self.config.question_numbers:
+            kept.append((self.question, np.arange(len(self.question.numerals))[: limit // 2]))
+            limit -= len(kept[0][1])
+        return [*kept, (self.passage, self.most_relevant(self.passage.numeral_tokens, limit))]
+
+    @cached_property
+    def operands(self) -> list[Operand]:
+        """The numbers that a calculation can use."""
+        return [Operand(text.numerals[index], text) for text, kept in self._kept_numerals for index in kept.tolist()]
+
+    @cached_property
+    def operand_tokens(self) -> np.ndarray:
+        return np.concatenate([text.numeral_tokens[kept] + self.offset(text) for text, kept in self._kept_numerals])

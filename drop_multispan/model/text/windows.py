@@ -1,0 +1,60 @@
+"""Where overlapping windows lie on a passage, and which part of a very long one is kept for training."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from .pair import Pair
+from .tokenized_text import Text
+
+BLOCKS = 32  # an excerpt is put together from at most this many separate places
+
+
+class Window(NamedTuple):
+    """It reads the passage's tokens `[start:stop]`, and gives `[own_start:own_stop]` their vectors."""
+
+    start: int
+    stop: int
+    own_start: int
+    own_stop: int
+
+
+def place_windows(length: int, capacity: int, overlap: int) -> list[Window]:
+    """The fewest windows that cover a passage, of one size to within a token, so that none is mostly padding."""
+    if length <= capacity:
+        return [Window(0, length, 0, length)]
+    count = -(-(length - overlap) // (capacity - overlap))
+    starts = [index * (length - overlap) // count for index in range(count + 1)]
+    # A token has most context in the window whose edge is further away, so ownership changes mid-overlap.
+    cuts = [0, *(start + overlap // 2 for start in starts[1:-1]), length]
+    return [
+        Window(start, following + overlap, *own)
+        for (start, following), own in zip(pairwise(starts), pairwise(cuts), strict=True)
+    ]
+
+
+def excerpt(pair: Pair, needs: Sequence[Sequence[tuple[int, int]]], budget: int) -> Text:
+    """At most `budget` tokens of the passage, around the evidence.
+
+    Each need lists ranges of the pair's tokens, of which one is enough; the one nearest the question's words is taken.
+    """
+    passage, offset = pair.passage, len(pair.question)
+    size = max(budget // BLOCKS, 1)
+    units = passage.units.first_token
+    cuts = units[np.minimum(units.searchsorted(np.arange(size, len(passage), size)), len(units) - 1)]
+    edges = np.unique([0, *cuts, len(passage)])
+    relevance = pair.relevance((edges[:-1] + edges[1:]) // 2, reach=size + 20)
+    anchors: list[int] = []
+    for need in needs:
+        places = edges.searchsorted([np.subtract(span, offset) for span in need if span[0] >= offset], "right") - 1
+        if len(places):
+            first, last = places[relevance[places[:, 0]].argmax()]
+            anchors += range(first, last + 1)
+    blocks = np.arange(len(edges) - 1)
+    distance = np.abs(blocks[:, None] - np.array(anchors[: 2 * BLOCKS] or [int(relevance.argmax())])).min(1)
+    order = np.argsort(distance, kind="stable")
+    kept = order[: max(np.cumsum(np.diff(edges)[order]).searchsorted(budget, "right"), 1)]
+    runs = np.split(np.sort(kept), np.flatnonzero(np.diff(np.sort(kept)) > 1) + 1)
+    return passage.select([(edges[run[0]], edges[run[-1] + 1]) for run in runs]).shortened(budget)
