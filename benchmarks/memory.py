@@ -1,4 +1,4 @@
-"""Peak memory and processor time at the sizes of docs/scaling.md, each case in its own process, under a cap (Linux).
+"""Peak memory and processor time at the sizes of docs/how-to/scale.md, each case in its own capped process (Linux).
 
 python benchmarks/memory.py drop_dataset_dev.json --cases full-drop
 python benchmarks/memory.py --random_layers 1 --cases report table word million

@@ -1,4 +1,4 @@
-"""Every speed ratio of docs/speed.md, each against a baseline measured in the same run.
+"""Every speed ratio of docs/concepts/speed.md, each against a baseline measured in the same run.
 
 python benchmarks/speed.py drop_dataset_dev.json
 python benchmarks/speed.py --random_layers 6 --device cuda --size 10

@@ -15,7 +15,7 @@ from drop_multispan.model.config.configuration_drop import OPTIONS
 from drop_multispan.model.modeling_drop import CALL_OPTIONS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -41,7 +41,7 @@ def test_the_tutorial_goes_from_a_sheet_to_a_report(capsys):
 
 
 def test_the_training_snippets_run():
-    code = "\n".join(blocks("training.md", "python"))
+    code = "\n".join(blocks("how-to/train.md", "python"))
     names = {}
     exec(code.replace("sentence-transformers/all-MiniLM-L6-v2", save_tiny_encoder("encoder")), names)
     assert names["trainer"].state.best_metric is not None
@@ -61,7 +61,7 @@ def test_the_quickstart_trains_reloads_and_answers_every_type(capsys, monkeypatc
 
 
 def test_the_reference_lists_every_option_and_marks_those_of_a_call():
-    rows = re.findall(r"^\| `(\w+)`( †)? \|", (ROOT / "docs" / "api.md").read_text().split("## Options")[1], re.M)
+    rows = re.findall(r"^\| `(\w+)`( †)? \|", (ROOT / "docs/reference/options.md").read_text(), re.M)
     assert {name for name, _ in rows} == set(OPTIONS)
     assert {name for name, mark in rows if mark} == set(CALL_OPTIONS)
 
