@@ -35,7 +35,7 @@ def bootstrap(values: Sequence[float], groups: Sequence[Hashable], resamples: in
 
 def intervals(results: Sequence[Scored]) -> dict[str, Interval]:
     """`exact_match` and `f1`, from 0 to 100, of what `score_each` returned."""
-    passages = [result.example.context for result in results]
+    passages = [result.example.passage for result in results]
     return {name: bootstrap([100 * getattr(r, name) for r in results], passages) for name in ("exact_match", "f1")}
 
 
@@ -44,7 +44,7 @@ def paired_intervals(
 ) -> dict[str, Interval]:
     """How far `predictions` is above `baseline` in `exact_match` and `f1`, with both scored on the same draws."""
     pairs = list(zip(score_each(examples, predictions), score_each(examples, baseline), strict=True))
-    passages = [ours.example.context for ours, _ in pairs]
+    passages = [ours.example.passage for ours, _ in pairs]
     return {
         name: bootstrap([100 * (getattr(ours, name) - getattr(theirs, name)) for ours, theirs in pairs], passages)
         for name in ("exact_match", "f1")

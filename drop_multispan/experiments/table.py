@@ -42,7 +42,7 @@ def measure(rows: Mapping[str, Sequence[Path]], examples: Sequence[Example], len
         result = {score: float(values.mean()) for score, values in zip(SCORES, ours, strict=True)}
         if name == baseline:
             return result
-        passages = [examples[index].context for index in members]
+        passages = [examples[index].passage for index in members]
         return result | {
             f"{score}_difference": [None if math.isnan(value) else value for value in bootstrap(values, passages)]
             for score, values in zip(SCORES, ours - theirs, strict=True)

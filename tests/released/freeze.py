@@ -9,13 +9,13 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from drop_multispan.data.generator import KINDS, PAPER_KINDS
 from released import surface
 from released.answers import QUESTIONS, record
 from tiny import tiny_model
 
 from drop_multispan import DropConfig, DropTrainer, DropTrainingArguments, generate
 from drop_multispan.cli import COMMANDS, main
-from drop_multispan.data.generator import KINDS, PAPER_KINDS
 from drop_multispan.model.heads import HEADS
 from drop_multispan.training.recipes import built_in, load_recipe
 

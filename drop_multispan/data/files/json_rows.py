@@ -105,6 +105,8 @@ def _is_records(value: Any) -> bool:
 
 
 def _group(record: Mapping[str, Any]) -> str | None:
+    if "table" in record and isinstance(record.get("questions"), list):
+        return None  # these paragraphs stand beside the questions, and do not hold them
     return next((key for key in record if key.lower() in _GROUPS and isinstance(record[key], list)), None)
 
 

@@ -11,12 +11,14 @@ from ..files.options import ReadOptions
 from ..files.rows import lookup
 from .respelling import date_in_passage, respell
 
-TYPES = ("number", "span", "spans", "date", "no_answer")
+TYPES = ("number", "span", "spans", "date", "yes_no", "no_answer")
+SCALES = ("", "thousand", "million", "billion", "percent")
 
 _NUMBER = re.compile(r"[-−+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = re.compile(rf"(?:{_DAY} )?(?:{'|'.join(MONTHS)})(?: {_DAY})?(?:,? \d{{3,4}})?|\d{{4}}-\d\d-\d\d")
 _OFFSET_SLACK = 20
+_SCALE_SPELLINGS = {"none": "", "unit": "", "%": "percent", "per cent": "percent", "percentage": "percent"}
 
 
 @dataclass(slots=True)
@@ -77,7 +79,7 @@ def _from_fields(value: Mapping[str, Any]) -> Label:
     if number := _texts(lookup(value, "number")):
         return Label([number], "number")
     if spans := _texts(lookup(value, "spans")):
-        return Label([spans], "span" if len(spans) == 1 else "spans")
+        return Label([spans], "yes_no" if is_yes_or_no(spans) else "span" if len(spans) == 1 else "spans")
     date = lookup(value, "date")
     parts = _texts([lookup(date, key) for key in ("day", "month", "year")] if isinstance(date, Mapping) else date)
     return Label([[" ".join(parts)]], "date") if parts else Label()
@@ -125,13 +127,28 @@ def read_tags(tags: Any, tokens: list[Any]) -> Label:
     return Label([spans], starts=starts)
 
 
-def infer_type(answer: list[str]) -> str:
-    """The type of an answer whose file gives none. A year alone counts as a number."""
+def infer_type(answer: list[str], located: bool = False) -> str:
+    """The type of an answer whose file gives none. A year alone is a number, and a `located` "no" is a span."""
+    if is_yes_or_no(answer) and not located:
+        return "yes_no"
     if len(answer) != 1:
         return "spans" if answer else "no_answer"
     if _NUMBER.fullmatch(answer[0]):
         return "number"
     return "date" if _DATE.fullmatch(answer[0]) and answer[0] not in MONTHS else "span"
+
+
+def is_yes_or_no(answer: list[str]) -> bool:
+    """Whether the whole answer is one of these two words."""
+    return len(answer) == 1 and answer[0].casefold() in ("yes", "no")
+
+
+def read_scale(value: Any, sheet_like: bool) -> str | None:
+    """A scale in its usual spelling: "million" for "Millions". A sheet's blank cell says nothing, and gives None."""
+    if value is None or (sheet_like and not as_text(value).strip()):
+        return None
+    word = as_text(value).strip().lower().removeprefix("in ").removesuffix("s")
+    return _SCALE_SPELLINGS.get(word, word)
 
 
 def verify_starts(answer: list[str], starts: list[int], context: str) -> list[int]:

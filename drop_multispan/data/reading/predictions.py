@@ -62,7 +62,7 @@ def read_predictions(
     for id_, example in known.items():
         # DROP lists a few questions twice under one id, and another system's file then has one prediction for both.
         first = known.get(id_.rpartition("#")[0])
-        if first and first.id in found and (first.question, first.context) == (example.question, example.context):
+        if first and first.id in found and (first.question, first.passage) == (example.question, example.passage):
             found.setdefault(id_, found[first.id])
     return {id_: prediction for id_, prediction in found.items() if id_ in known}
 
