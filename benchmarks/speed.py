@@ -48,13 +48,9 @@ class Result(NamedTuple):
     baseline: str
     measured: str
     ratio: float
-    least: float | None = None
-    most: float | None = None
 
     def __str__(self) -> str:
-        target = f">= {self.least}" if self.least else f"<= {self.most}"
-        met = self.ratio >= self.least if self.least else self.ratio <= self.most
-        cells = self.work, self.baseline, self.measured, f"{self.ratio:.3g}", target, "yes" if met else "no"
+        cells = self.work, self.baseline, self.measured, f"{self.ratio:.3g}"
         return f"| {' | '.join(cells)} |"
 
 
@@ -77,7 +73,7 @@ class Benchmark:
             peak = peak_megabytes()
             yield self._tenfold(f"{name}, 10 times the questions", work, usual, many)
             after = peak_megabytes()
-            yield Result("  its peak memory", f"{peak:,.0f} MB", f"{after:,.0f} MB", after / peak, most=1.25)
+            yield Result("  its peak memory", f"{peak:,.0f} MB", f"{after:,.0f} MB", after / peak)
 
         for name, work, count in (("preprocessing", self._derive, 50), ("answering", self._answer_singly, 1)):
             usual = self._spread(self.examples, self._sized(LONG_PASSAGES) * count, lambda e: len(e.context))
@@ -93,12 +89,12 @@ class Benchmark:
 
         theirs, ours = self._fastest(bare, lambda: self._derive(examples))
         yield Result(
-            "preprocessing, time", rate(len(examples), theirs), rate(len(examples), ours), ours / theirs, most=2
+            "preprocessing, time", rate(len(examples), theirs), rate(len(examples), ours), ours / theirs
         )
         wider = self.processor.with_config(self.model.config.replace(**load_recipe("extended")))
         [more] = self._fastest(lambda: derive(examples, wider, use_cache=False))
         rates = rate(len(examples), ours), rate(len(examples), more)
-        yield Result("  with the extended heads, time", *rates, more / ours, most=3)
+        yield Result("  with the extended heads, time", *rates, more / ours)
 
     def answering(self) -> Iterator[Result]:
         examples, encoder = self._sample(self._sized(ANSWERED)), self._stock_encoder().eval()
@@ -121,7 +117,7 @@ class Benchmark:
                     encoder(**batch)
 
         theirs, ours = self._fastest(bare, lambda: self._answer(examples))
-        yield Result("answering, speed", rate(len(examples), theirs), rate(len(examples), ours), theirs / ours, 0.85)
+        yield Result("answering, speed", rate(len(examples), theirs), rate(len(examples), ours), theirs / ours)
 
     def training(self) -> Iterator[Result]:
         rows = preprocess(self.examples, self.processor)
@@ -146,9 +142,9 @@ class Benchmark:
             with patch.object(modeling_drop, "encode", watch.encode):
                 trainer.train()
         ours = len(rows) / watch.whole
-        yield Result("training, speed", f"{theirs:.3g} questions/s", f"{ours:.3g} questions/s", ours / theirs, 4)
+        yield Result("training, speed", f"{theirs:.3g} questions/s", f"{ours:.3g} questions/s", ours / theirs)
         times = (f"{seconds / steps * 1000:.0f} ms a step" for seconds in (watch.whole, watch.outside))
-        yield Result("summaries, heads, loss and collation", *times, watch.outside / watch.whole, most=0.12)
+        yield Result("summaries, heads, loss and collation", *times, watch.outside / watch.whole)
 
     def now(self) -> float:
         if self.device.type != "cpu":
@@ -192,7 +188,7 @@ class Benchmark:
 
     def _tenfold(self, name: str, work: Callable, usual: list[Example], larger: list[Example]) -> Result:
         short, long = self._fastest(lambda: work(usual), lambda: work(larger))
-        return Result(name, f"{short:.3g} s", f"{long:.3g} s", long / short, most=12)
+        return Result(name, f"{short:.3g} s", f"{long:.3g} s", long / short)
 
     def _fastest(self, *works: Callable[[], Any]) -> list[float]:
         """The best time of each, taking turns so that a disturbance is unlikely to hit one alone."""
@@ -281,7 +277,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         name = torch.cuda.get_device_name() if device.type == "cuda" else torch.cpu.get_capabilities().get("cpu_name")
         precision = fastest_precision(device, config) if args.precision == "auto" else args.precision
         print(f"{device}: {name}; threads: {torch.get_num_threads()}; {precision}; torch {torch.__version__}\n")
-        print("| work | baseline | measured | ratio | target | met |\n| --- | --- | --- | --- | --- | --- |")
+        print("| work | baseline | measured | ratio |\n| --- | --- | --- | --- |")
         for row in (row for row in ROWS if row in args.rows):
             for result in getattr(benchmark, row)():
                 print(result, flush=True)

@@ -14,7 +14,8 @@ def test_the_speed_benchmark_prints_every_ratio(files, capsys, monkeypatch):
         monkeypatch.setattr(module, name, lambda: None)  # these would last beyond the test
     flags = ["--model_name_or_path", files["model_name_or_path"], "--size", "0.05", "--repeats", "1"]
     runpy.run_path(str(FOLDER / "speed.py"))["main"]([files["train_file"], *flags])
-    rows = [line.split(" | ") for line in capsys.readouterr().out.splitlines() if line.endswith(("yes |", "no |"))]
+    table = [line for line in capsys.readouterr().out.splitlines() if line.startswith("|")]
+    rows = [line.strip("|").split("|") for line in table[2:]]
     assert len(rows) == 11
     assert all(float(row[3]) > 0 for row in rows)
     assert float(rows[-1][3]) < 1  # the heads are a part of the step
