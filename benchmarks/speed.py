@@ -88,9 +88,7 @@ class Benchmark:
                 self.processor.tokenizer(*texts(examples[at : at + 512]), return_offsets_mapping=True)
 
         theirs, ours = self._fastest(bare, lambda: self._derive(examples))
-        yield Result(
-            "preprocessing, time", rate(len(examples), theirs), rate(len(examples), ours), ours / theirs
-        )
+        yield Result("preprocessing, time", rate(len(examples), theirs), rate(len(examples), ours), ours / theirs)
         wider = self.processor.with_config(self.model.config.replace(**load_recipe("extended")))
         [more] = self._fastest(lambda: derive(examples, wider, use_cache=False))
         rates = rate(len(examples), ours), rate(len(examples), more)

@@ -1,5 +1,6 @@
 """The manual's commands and snippets run, with a tiny model in place of a pretrained one."""
 
+import ast
 import re
 import runpy
 import shlex
@@ -12,10 +13,12 @@ from tiny import save_tiny_encoder, tiny_model
 
 from drop_multispan.cli import main
 from drop_multispan.model.config.configuration_drop import OPTIONS
+from drop_multispan.model.heads.head import Encoded, Head
 from drop_multispan.model.modeling_drop import CALL_OPTIONS
+from drop_multispan.moved import MOVED
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "MODEL_CARD.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -70,3 +73,31 @@ def test_the_reference_lists_every_option_and_marks_those_of_a_call():
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_headings(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        headings = re.findall(r"^#+ (.+)", linked.read_text(), re.M)
+        assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_snippets_import_names_that_exist_by_their_present_paths(page):
+    for code in blocks(page, "python"):
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("drop_multispan"):
+                assert node.module not in MOVED
+                exec(ast.unparse(node), {})
+
+
+def test_the_page_on_compatibility_lists_every_moved_module():
+    rows = re.findall(r"^\| `(.+)` \| `(.+)` \|", (ROOT / "docs/reference/compatibility.md").read_text(), re.M)
+    assert {f"drop_multispan.{old}": f"drop_multispan.{new}" for old, new in rows} == MOVED
+
+
+def test_the_guide_for_contributors_names_the_whole_contract_of_a_head():
+    guide = (ROOT / "docs/contributing.md").read_text()
+    contract = [name for name in vars(Head) if not name.startswith("_")] + list(Encoded._fields)
+    assert [name for name in contract if f"`{name}" not in guide] == []
