@@ -12,6 +12,7 @@ import pytest
 from tiny import save_tiny_encoder, tiny_model
 
 from drop_multispan.cli import main
+from drop_multispan.hub.card import CardFacts, Provenance, render_card
 from drop_multispan.model.config.configuration_drop import OPTIONS
 from drop_multispan.model.heads.head import Encoded, Head
 from drop_multispan.model.modeling_drop import CALL_OPTIONS
@@ -36,7 +37,7 @@ def test_the_tutorial_goes_from_a_sheet_to_a_report(capsys):
     tiny_model().save_pretrained("outputs/quickstart")
     for command in "".join(blocks("tutorial.md", "sh")).replace("\\\n", "").splitlines():
         assert main(shlex.split(command)[1:]) == 0
-    assert "100.00% have a derivation" in capsys.readouterr().out
+    assert blocks("tutorial.md", "text")[0] in capsys.readouterr().out
     rows = list(openpyxl.load_workbook("outputs/answers.xlsx").active.values)
     assert len(rows) == 31 and {"question", "answer", "predicted_answer"} <= set(rows[0])
     assert "Elm Row" in Path("outputs/report.html").read_text()
@@ -101,3 +102,12 @@ def test_the_guide_for_contributors_names_the_whole_contract_of_a_head():
     guide = (ROOT / "docs/contributing.md").read_text()
     contract = [name for name in vars(Head) if not name.startswith("_")] + list(Encoded._fields)
     assert [name for name in contract if f"`{name}" not in guide] == []
+
+
+def test_a_card_says_english_and_names_the_heads_that_the_paper_lacks():
+    def card(heads):
+        return render_card(CardFacts("m", "mit", None, "bert", 1, heads, Provenance(), {}, {}, {}, "", "", []))
+
+    assert "for English" in card(["count"])
+    assert "adds these heads" not in card(["count"])
+    assert "not in that paper: `operation`, `date`." in card(["count", "operation", "date"])
