@@ -16,12 +16,14 @@ from ..data.files.options import ReadOptions
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
 from .recipes import built_in, load_recipe
+from .sources import Source, listed, refuse_repeats
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def _flag(default: Any, help: str) -> Any:
-    return field(default=default, metadata={"help": help})
+def _flag(default: Any, help: str, **parsing: Any) -> Any:
+    """A field that is also a flag. `parsing` goes to argparse's `add_argument`."""
+    return field(default=default, metadata={"help": help, **parsing})
 
 
 @dataclass
@@ -41,13 +43,18 @@ class ModelArguments:
 class DataArguments:
     dataset_name: str | None = _flag(None, "A Hub dataset with train and validation splits, such as EleutherAI/drop.")
     dataset_config_name: str | None = _flag(None, "That dataset's configuration.")
-    train_file: str | None = _flag(None, "Training questions. With no data at all, questions are generated.")
-    validation_file: str | None = _flag(None, "Questions to score.")
+    train_file: list[str] | str | None = _flag(  # noqa: RUF009
+        None,
+        "Files of training questions, each as PATH or PATH:WEIGHT. The weight is how many times each question is seen "
+        "in an epoch; a fraction takes a sample. With no data at all, questions are generated.",
+        nargs="+",
+    )
+    validation_file: list[str] | str | None = _flag(None, "Files to score, each by itself.", nargs="+")  # noqa: RUF009
     test_file: str | None = _flag(None, "Questions to answer; they need no gold answers.")
     preprocessed_dir: str | None = _flag(None, "Training questions, as `preprocess` saved them.")
-    validation_share: float | None = _flag(None, "Hold out this share of the training questions, by passage.")
-    max_train_samples: int | None = _flag(None, "Train on the first so many questions.")
-    max_eval_samples: int | None = _flag(None, "Score the first so many questions.")
+    validation_share: float | None = _flag(None, "Hold out this share of each training file, by passage.")
+    max_train_samples: int | None = _flag(None, "Train on the first so many questions of each file.")
+    max_eval_samples: int | None = _flag(None, "Score the first so many questions of each file.")
     max_predict_samples: int | None = _flag(None, "Answer the first so many test questions.")
     generated_questions: int = _flag(4000, "How many training questions to generate when no data is named.")
     pretrain_questions: int = _flag(0, "First train on this many generated questions, once each.")
@@ -60,6 +67,10 @@ class DataArguments:
     overwrite_cache: bool = _flag(False, "Preprocess again even if the result is cached.")
 
     def __post_init__(self) -> None:
+        self.train_file = _one_or_several(self.train_file)
+        self.validation_file = _one_or_several(self.validation_file)
+        refuse_repeats([source.path for source in self.train_sources], "--train_file")
+        refuse_repeats(self.validation_files, "--validation_file")
         if self.train_file and self.preprocessed_dir:
             raise InputError("Give --train_file or --preprocessed_dir, not both.")
         if self.ner_rules and not self.ner_cleaning:
@@ -73,6 +84,23 @@ class DataArguments:
             if getattr(self, name) is not None and getattr(self, name) < 1:
                 raise InputError(f"--{name} must be at least 1, not {getattr(self, name)}.")
 
+    @property
+    def train_sources(self) -> list[Source]:
+        return [Source.parse(text) for text in listed(self.train_file)]
+
+    @property
+    def validation_files(self) -> list[str]:
+        return listed(self.validation_file)
+
+    @property
+    def files(self) -> list[str]:
+        """Every file that the run reads questions from."""
+        return [source.path for source in self.train_sources] + self.validation_files + listed(self.test_file)
+
+
+def _one_or_several(files: str | list[str] | None) -> str | list[str] | None:
+    return files[0] if isinstance(files, list) and len(files) == 1 else files
+
 
 @dataclass
 class DropTrainingArguments(TrainingArguments):
@@ -80,6 +108,9 @@ class DropTrainingArguments(TrainingArguments):
 
     head_learning_rate: float | None = _flag(None, "The learning rate of all but the encoder. Default: the same.")
     pretrain_learning_rate: float | None = _flag(None, "The encoder's for --pretrain_questions. Default: the same.")
+    lora_rank: int | None = _flag(None, "Train an update of this rank to the encoder's linear layers; save it merged.")
+    lora_alpha: float | None = _flag(None, "That update is scaled by alpha / rank. Default: twice the rank.")
+    freeze_embeddings: bool = _flag(False, "Leave the encoder's word embeddings as they are.")
     overwrite_output_dir: bool = _flag(False, "Start afresh, replacing the model or the run in output_dir.")
     license: str = _flag("apache-2.0", "The licence on the model's card, by its identifier on the Hub.")
 
@@ -92,6 +123,10 @@ class DropTrainingArguments(TrainingArguments):
     save_total_limit: int | None = _flag(2, "Checkpoints to keep.")
 
     def __post_init__(self) -> None:
+        if self.lora_rank is not None and self.lora_rank < 1:
+            raise InputError(f"--lora_rank must be at least 1, not {self.lora_rank}.")
+        if self.lora_alpha is not None and not (self.lora_rank and self.lora_alpha > 0):
+            raise InputError("--lora_alpha must be above 0, and needs --lora_rank.")
         if self.load_best_model_at_end and self.metric_for_best_model is None:  # type: ignore[has-type]
             self.metric_for_best_model = "f1"
         super().__post_init__()
@@ -118,6 +153,11 @@ class Settings:
     data: DataArguments
     reading: ReadOptions
     training: DropTrainingArguments
+
+    @property
+    def use_cache(self) -> bool:
+        """Under --overwrite_cache the main process works again, and the others read what it has cached."""
+        return not (self.data.overwrite_cache and self.training.process_index == 0)
 
 
 class Parser(HfArgumentParser):

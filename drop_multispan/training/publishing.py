@@ -16,6 +16,7 @@ from ..hub.card import FACTS_NAME, CardFacts, Provenance, render_card
 from ..model.config.errors import InputError
 from ..model.saving.folder_files import CARD_NAME
 from ..model.saving.uploading import Destination, explained
+from .adapters import is_adapted, merged, save_unmerged
 from .card_facts import gather_facts
 
 logger = logging.getLogger(__name__)
@@ -54,9 +55,14 @@ class PublishingTrainer(Trainer):
             self.hub_model_id, self.push_in_progress = self._destination.repo_id, None
 
     def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
-        super().save_model(output_dir, _internal_call=True)
-        if output_dir is None or not _internal_call:  # not a checkpoint
-            self._write_card(output_dir or self.args.output_dir)
+        """Write a whole model, with any adapter merged into it."""
+        is_checkpoint = output_dir is not None and _internal_call
+        with merged(self._model):
+            super().save_model(output_dir, _internal_call=True)
+            if not is_checkpoint:
+                self._write_card(output_dir or self.args.output_dir)
+        if output_dir and is_checkpoint and is_adapted(self._model) and self.args.should_save:
+            save_unmerged(self._model, output_dir)
         if self.args.push_to_hub and not _internal_call:
             self.upload(output_dir or self.args.output_dir, "Model save")
 
@@ -109,7 +115,7 @@ class PublishingTrainer(Trainer):
         retry = f"The model is safe in {saved_in}. To try again: {shlex.join(command)}"
         try:
             destination = wanted.open()
-            staging = self._model.staged(destination)
+            staging = self._staged(destination)
         except InputError as error:
             raise InputError(f"{error} {retry}") from error
         self.hub_model_id = destination.repo_id
@@ -126,8 +132,8 @@ class PublishingTrainer(Trainer):
         if not self.is_world_process_zero() or strategy == "end" or (busy and not args.hub_always_push):
             return
         self.callback_handler.on_push_begin(args, self.state, self.control)
-        self._renew_card()
-        staging, destination = self._model.staged(self._destination), self._destination
+        destination = self._destination
+        staging = self._staged(destination)
         message, retry = f"Training in progress, step {self.state.global_step}", "Training goes on."
 
         def send() -> None:
@@ -147,6 +153,11 @@ class PublishingTrainer(Trainer):
 
         self._in_background(send)
 
+    def _staged(self, destination: Destination) -> Any:
+        with merged(self._model) as whole:
+            self._renew_card()
+            return whole.staged(destination)
+
     def _in_background(self, send: Any) -> Any:
         self._uploads = self._uploads or ThreadPoolExecutor(1)  # one at a time, so that they arrive in order
         self.push_in_progress = PushInProgress([job := self._uploads.submit(send)])
@@ -164,9 +175,10 @@ class PublishingTrainer(Trainer):
         return facts
 
     def _write_card(self, folder: str) -> None:
-        if facts := self._renew_card():
-            write_text(Path(folder, CARD_NAME), self._model.card)
-            write_text(Path(folder, FACTS_NAME), facts.to_json())
+        with merged(self._model) as whole:
+            if facts := self._renew_card():
+                write_text(Path(folder, CARD_NAME), whole.card)
+                write_text(Path(folder, FACTS_NAME), facts.to_json())
 
     @property
     def _model(self) -> Any:

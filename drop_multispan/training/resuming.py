@@ -15,9 +15,26 @@ MARKER = "unfinished_run.json"
 CONTENTS = "contents.json"
 
 _SHAPE_THE_WEIGHTS = (
-    *("learning_rate", "head_learning_rate", "num_train_epochs", "max_steps", "warmup_steps", "lr_scheduler_type"),
-    *("weight_decay", "max_grad_norm", "optim", "seed", "data_seed", "train_sampling_strategy"),
-    *("adam_beta1", "adam_beta2", "adam_epsilon", "lr_scheduler_kwargs", "dataloader_drop_last"),
+    "learning_rate",
+    "head_learning_rate",
+    "num_train_epochs",
+    "max_steps",
+    "warmup_steps",
+    "lr_scheduler_type",
+    "lr_scheduler_kwargs",
+    "weight_decay",
+    "max_grad_norm",
+    "optim",
+    "adam_beta1",
+    "adam_beta2",
+    "adam_epsilon",
+    "seed",
+    "data_seed",
+    "train_sampling_strategy",
+    "dataloader_drop_last",
+    "lora_rank",
+    "lora_alpha",
+    "freeze_embeddings",
 )
 
 

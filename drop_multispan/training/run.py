@@ -1,29 +1,32 @@
 """A whole run, step by step: train, evaluate, predict, and write the results."""
 
+import hashlib
 import json
 import logging
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from datasets import Dataset, concatenate_datasets
 from transformers import set_seed
 
 from ..data.example import Example
-from ..data.files.atomic import write_text
-from ..data.preprocessing.deriving import count_tokens, derive, examples_hash, learnable, settings_hash
+from ..data.preprocessing.deriving import column, count_tokens, derive, examples_hash, learnable, settings_hash
 from ..evaluation.report import write_report
 from ..evaluation.scores import format_table, summarise
 from ..generator import with_wrong_passages
 from ..generator.mixture import generate_beside
 from ..model.config.errors import InputError
 from . import pretraining, resuming
+from .adapters import partly_frozen
 from .arguments import Settings
 from .card_facts import describe_data
 from .models import is_trained, open_model
 from .publishing import check_access
+from .results import ResultFiles
 from .splits import read_splits
 from .trainer import DropTrainer
 
@@ -41,7 +44,7 @@ class Run:
         if self.args.do_train:
             resuming.refuse_overwrite(self.args)
         check_access(self.args)
-        self.training_notes: list[str] = []  # more lines for the card's "Trained on"
+        self._results = ResultFiles(self.folder, settings.data.files, self.args.should_save)
         set_seed(self.args.seed)
         self.model = open_model(settings.model, settings.options)
         if not self.args.do_train and not is_trained(settings.model):
@@ -49,12 +52,17 @@ class Run:
         self.splits = read_splits(settings, self.model.processor)
         self._pretraining_rows = None
         if self.args.do_train and settings.data.pretrain_questions:
-            generated = self._generate(settings.data.pretrain_questions, self.args.seed + 1, "First, one pass over")
+            generated = self._generate(settings.data.pretrain_questions, self.args.seed + 1)
             self._pretraining_rows = learnable(generated)
-        rows = self._training_rows() if self.args.do_train else None
-        self.trainer = DropTrainer(self.model, self.args, rows, self.splits.validation or None)
-        if self.args.do_train:
-            self.trainer.provenance = describe_data(settings, self.splits, self.training_notes)
+        rows, self._skipped = self._training_rows() if self.args.do_train else (None, 0)
+        sets = {name: part.examples for name, part in self.splits.validation_sets.items()}
+        self.trainer = DropTrainer(self.model, self.args, rows, sets or self.splits.validation or None)
+        self.trainer.provenance = describe_data(settings, self.splits)
+
+    @property
+    def training_notes(self) -> list[str]:
+        """The lines of the card's "Trained on" after the first. Append to it to say more."""
+        return self.trainer.provenance.notes if self.trainer.provenance else []
 
     def train(self) -> dict[str, float]:
         """Train, from the last whole checkpoint if this run was interrupted, and save the model."""
@@ -63,6 +71,7 @@ class Run:
             "options": json.dumps(self.settings.options, sort_keys=True),
             "preprocessing": settings_hash(self.model.processor),
             "data": examples_hash(self.splits.train),
+            "weights of the files": hashlib.sha256(json.dumps(self.splits.times).encode()).hexdigest(),
             "number of questions": len(self.trainer.train_dataset),
             "pre-training": [self.settings.data.pretrain_questions, self.args.pretrain_learning_rate],
         }
@@ -71,7 +80,8 @@ class Run:
         if checkpoint:
             logger.info(f"Resuming from {checkpoint}.")
         first = self._pretraining_rows
-        with redirect_stdout(sys.stderr):  # Trainer prints its log
+        # Trainer prints its log. Both stages train one adapter, so that the whole update has its rank.
+        with redirect_stdout(sys.stderr), partly_frozen(self.model, self.args):
             if first is not None and not checkpoint:
                 pretraining.pretrain(self.model, first, self.args, identity)
             metrics = self.trainer.train(resume_from_checkpoint=checkpoint).metrics
@@ -80,28 +90,41 @@ class Run:
         metrics |= {"train_samples": len(self.trainer.train_dataset), "train_skipped": self._skipped}
         passes = ((self.trainer.train_dataset, self.trainer.state.epoch or 0), (first, 1))
         metrics["train_tokens"] = round(sum(count_tokens(rows) * times for rows, times in passes if rows is not None))
-        self._write("train_results.json", metrics)
+        self._results.write_json("train_results.json", metrics)
         return metrics
 
     def evaluate(self) -> dict[str, float]:
-        """Score the validation questions, print the table, and write the answers and the report."""
+        """Score the validation questions, print the table, and write the answers and the report.
+
+        Each of several sets has its own, and `eval_f1` and `eval_exact_match` are then the means over the sets.
+        """
         with redirect_stdout(sys.stderr):
             metrics = self.trainer.evaluate()
+        self._results.write_json("eval_results.json", metrics)
         examples, predictions = self.trainer.evaluated
-        self._write("eval_results.json", metrics)
-        self._write_answers("eval_predictions.jsonl", predictions)
+        self._results.write_answers("eval", predictions)
+        if not self.splits.validation_sets:
+            self._report(examples, predictions)
+        for name in self.splits.validation_sets:
+            examples, predictions = self.trainer.evaluated_sets[name]
+            self._results.write_answers("eval", predictions, f"_{name}")
+            self._report(examples, predictions, name)
+        return metrics
+
+    def _report(self, examples: Sequence[Example], predictions: dict[str, Any], name: str = "") -> None:
         if self.args.should_save:
-            write_report(self.folder / "report.html", examples, predictions, self.trainer.state.log_history)
+            page = self.folder / (f"report_{name}.html" if name else "report.html")
+            write_report(page, examples, predictions, self.trainer.state.log_history)
         if self.trainer.is_world_process_zero():
-            print(format_table(summarise(examples, predictions)))
+            table = format_table(summarise(examples, predictions))
+            print(f"{name}\n\n{table}\n" if name else table)
             if self.splits.generated:
                 print(f"\n{GENERATED_NOTE}")
-        return metrics
 
     def predict(self) -> dict[str, Any]:
         """Answer the test questions. Theirs replace the validation answers in predictions.json."""
         predictions = self.trainer.predict(self.splits.test).predictions
-        self._write_answers("test_predictions.jsonl", predictions)
+        self._results.write_answers("test", predictions)
         return predictions
 
     def finish(self) -> None:
@@ -125,47 +148,34 @@ class Run:
             self.predict()
         self.finish()
 
-    def _training_rows(self) -> Dataset:
+    def _training_rows(self) -> tuple[Dataset, int]:
+        """The rows of one epoch, and the number of questions that are skipped for having no derivation."""
         data, examples, rows = self.settings.data, self.splits.train, self.splits.train_rows
         if rows is None:
             rows = self._derive(examples)
+        times = list(self.splits.times)
         if data.wrong_passage_share:
             if not any(head.DECLINES for head in self.model.heads.values()):
                 raise InputError("--wrong_passage_share needs no_answer among --heads.")
-            wrong = with_wrong_passages(examples, data.wrong_passage_share, self.args.seed)
-            rows = concatenate_datasets([rows, self._derive(wrong)]) if wrong else rows
+            if wrong := with_wrong_passages(examples, data.wrong_passage_share, self.args.seed):
+                rows = concatenate_datasets([rows, self._derive(wrong)])
+                times += [1] * len(wrong)
         kept = learnable(rows)
-        self._skipped = len(rows) - len(kept)
-        if not data.mix_questions:
-            return kept
-        mixed = self._generate(data.mix_questions, self.args.seed + 2, "In each epoch, also")
-        return concatenate_datasets([kept, learnable(mixed)])
+        skipped = len(rows) - len(kept)
+        if max(times) > 1:
+            repeats = np.asarray(times)[column(rows, "learnable")]
+            kept = kept.select(np.repeat(np.arange(len(kept)), repeats), keep_in_memory=True)
+        if data.mix_questions:
+            mixed = self._generate(data.mix_questions, self.args.seed + 2)
+            kept = concatenate_datasets([kept, learnable(mixed)])
+        return kept, skipped
 
-    def _generate(self, count: int, seed: int, use: str) -> Dataset:
-        self.training_notes.append(f"{use} {count:,} generated questions, over invented and training passages")
-        logger.info(f"{self.training_notes[-1]}.")
+    def _generate(self, count: int, seed: int) -> Dataset:
+        logger.info(f"Generating {count:,} questions, over invented and training passages.")
         return self._derive(generate_beside(self.splits.train, count, seed, self.model.config))
 
     def _derive(self, examples: Sequence[Example]) -> Dataset:
         """The main process does the work, and the others find it in the cache."""
-        data = self.settings.data
-        use_cache = not (data.overwrite_cache and self.args.process_index == 0)
+        processes, use_cache = self.settings.data.preprocessing_num_workers, self.settings.use_cache
         with self.args.main_process_first(local=False, desc="preprocessing"):
-            return derive(examples, self.model.processor, num_proc=data.preprocessing_num_workers, use_cache=use_cache)
-
-    def _write_answers(self, name: str, predictions: Mapping[str, Any]) -> None:
-        """predictions.json is DROP's leaderboard format; the other file has each answer's evidence."""
-        short = {key: item["answers"] if item["answers"][1:] else item["answer"] for key, item in predictions.items()}
-        self._write("predictions.json", short)
-        if self.args.should_save:
-            lines = (json.dumps({"id": key, **item}) + "\n" for key, item in predictions.items())
-            write_text(self.folder / name, "".join(lines), self._inputs)
-
-    def _write(self, name: str, content: Mapping[str, Any]) -> None:
-        if self.args.should_save:
-            write_text(self.folder / name, json.dumps(content, indent=2) + "\n", self._inputs)
-
-    @property
-    def _inputs(self) -> list[str]:
-        data = self.settings.data
-        return [file for file in (data.train_file, data.validation_file, data.test_file) if file]
+            return derive(examples, self.model.processor, num_proc=processes, use_cache=use_cache)

@@ -19,6 +19,7 @@ from ..generator.mixture import generate_beside, kinds_for
 from ..model.config.errors import InputError
 from ..model.processing_drop import DropProcessor
 from .arguments import Settings
+from .sources import short_names, times_seen, with_unique_ids
 
 logger = logging.getLogger(__name__)
 
@@ -26,63 +27,141 @@ GENERATED_FOR_EVALUATION = 600
 
 
 @dataclass
+class Part:
+    """The questions from one source, with their own ids. `path` is empty for a Hub dataset and for the generator."""
+
+    path: str
+    examples: list[Example]
+    weight: float = 1.0
+
+
+@dataclass
 class Splits:
-    """`train_rows` are the training questions' rows, where they come ready. `generated` says that all is generated."""
+    """`train` and `validation` hold each question once, in the order of their parts and with unique ids.
+
+    `times` says how often each training question is seen in an epoch, and `train_rows` are their rows where those
+    come ready. `generated` says that all is generated.
+    """
 
     train: list[Example] = field(default_factory=list)
     validation: list[Example] = field(default_factory=list)
     test: list[Example] = field(default_factory=list)
     train_rows: Dataset | None = None
     generated: bool = False
+    times: list[int] = field(default_factory=list)
+    train_parts: list[Part] = field(default_factory=list)
+    validation_parts: list[Part] = field(default_factory=list)
+
+    @property
+    def validation_sets(self) -> dict[str, Part]:
+        """The validation parts under the names that their results have, if there are several."""
+        if len(self.validation_parts) < 2:
+            return {}
+        names = short_names([part.path for part in self.validation_parts])
+        return dict(zip(names, self.validation_parts, strict=True))
 
 
 def read_splits(settings: Settings, processor: DropProcessor) -> Splits:
     """Read all that the run will need, so that a bad file is found before training."""
-    data, args, splits = settings.data, settings.training, Splits()
-    sources = data.dataset_name, data.train_file, data.validation_file, data.test_file, data.preprocessed_dir
-    splits.generated = not any(sources)
-
-    def read(file: str | None, split: str, labelled: bool = True) -> list[Example]:
-        if file:
-            return read_examples(file, settings.reading, labelled=labelled)
-        if data.dataset_name:
-            name, config = data.dataset_name, data.dataset_config_name
-            return read_hub_dataset(name, config, split, settings.reading, labelled=labelled)
-        if splits.generated and split == "train":
-            # They come kind by kind, so the first few of many would be all alike.
-            count = min(data.generated_questions, data.max_train_samples or data.generated_questions)
-            return generate_beside([], count, args.seed, processor.config)
-        if splits.generated and split == "validation":
-            return generate(GENERATED_FOR_EVALUATION, split="evaluation", kinds=kinds_for(processor.config))
-        raise InputError(f"This run needs {split} questions: give --{split}_file or --dataset_name.")
-
+    data, args = settings.data, settings.training
+    reader = _Reader(settings, processor)
+    splits = Splits(generated=reader.generated)
+    stored: list[Example] = []
     if args.do_train or data.validation_share:
         if data.preprocessed_dir:
-            splits.train, splits.train_rows = load_preprocessed(Path(data.preprocessed_dir), processor)
+            stored, splits.train_rows = load_preprocessed(Path(data.preprocessed_dir), processor)
+            splits.train_parts = [Part(data.preprocessed_dir, stored)]
         else:
-            splits.train = read(data.train_file, "train")
-    everything = splits.train
+            splits.train_parts = reader.training()
     if data.validation_share:
-        splits.train, splits.validation = hold_out(everything, data.validation_share, args.data_seed or 0)
+        splits.validation_parts = _hold_out(splits.train_parts, data.validation_share, args.data_seed or 0)
     elif args.do_eval:
-        splits.validation = read(data.validation_file, "validation")
+        splits.validation_parts = reader.validation()
     if args.do_predict:
-        splits.test = read(data.test_file, "test", labelled=False)[: data.max_predict_samples]
-    splits.train, splits.validation = splits.train[: data.max_train_samples], splits.validation[: data.max_eval_samples]
+        splits.test = reader.test()[: data.max_predict_samples]
+
+    for part in splits.validation_parts:
+        part.examples = part.examples[: data.max_eval_samples]
+    for part in splits.train_parts:
+        offered = part.examples[: data.max_train_samples]
+        times = times_seen(len(offered), part.weight, args.seed)
+        part.examples = [example for example, count in zip(offered, times, strict=True) if count]
+        splits.times += [count for count in times if count]
+    splits.train, splits.validation = _joined(splits.train_parts), _joined(splits.validation_parts)
+
     if splits.train_rows is not None:
         kept = {example.id for example in splits.train}
-        places = [index for index, example in enumerate(everything) if example.id in kept]
+        places = [index for index, example in enumerate(stored) if example.id in kept]
         splits.train_rows = splits.train_rows.select(places, keep_in_memory=True)
     if data.ner_cleaning and args.do_train:
         _clean_answers(splits, settings)
     return splits
 
 
+class _Reader:
+    """Reads a split from its files; failing that from the Hub dataset; and with no data at all, generates it."""
+
+    def __init__(self, settings: Settings, processor: DropProcessor) -> None:
+        self.settings, self.data, self.config = settings, settings.data, processor.config
+        self.generated = not (self.data.files or self.data.dataset_name or self.data.preprocessed_dir)
+
+    def training(self) -> list[Part]:
+        data = self.data
+        if sources := data.train_sources:
+            return [Part(source.path, self._file(source.path), source.weight) for source in sources]
+        if not self.generated:
+            return [Part("", self._dataset("train"))]
+        # They come kind by kind, so the first few of many would be all alike.
+        count = min(data.generated_questions, data.max_train_samples or data.generated_questions)
+        return [Part("", generate_beside([], count, self.settings.training.seed, self.config))]
+
+    def validation(self) -> list[Part]:
+        if paths := self.data.validation_files:
+            return [Part(path, self._file(path)) for path in paths]
+        if not self.generated:
+            return [Part("", self._dataset("validation"))]
+        return [Part("", generate(GENERATED_FOR_EVALUATION, split="evaluation", kinds=kinds_for(self.config)))]
+
+    def test(self) -> list[Example]:
+        if self.data.test_file:
+            return self._file(self.data.test_file, labelled=False)
+        return self._dataset("test", labelled=False)
+
+    def _file(self, path: str, labelled: bool = True) -> list[Example]:
+        return read_examples(path, self.settings.reading, labelled=labelled)
+
+    def _dataset(self, split: str, labelled: bool = True) -> list[Example]:
+        name, config = self.data.dataset_name, self.data.dataset_config_name
+        if not name:
+            raise InputError(f"This run needs {split} questions: give --{split}_file or --dataset_name.")
+        return read_hub_dataset(name, config, split, self.settings.reading, labelled=labelled)
+
+
+def _hold_out(parts: list[Part], share: float, seed: int) -> list[Part]:
+    """Take a share out of each part. A passage that is held out of one is trained on in none."""
+    held_out = []
+    for part in parts:
+        try:
+            part.examples, held = hold_out(part.examples, share, seed)
+        except InputError as error:
+            raise InputError(f"{part.path}: {error}" if part.path else str(error)) from error
+        held_out.append(Part(part.path, held))
+    passages = {example.passage for part in held_out for example in part.examples}
+    for part in parts:
+        part.examples = [example for example in part.examples if example.passage not in passages]
+    return held_out
+
+
+def _joined(parts: list[Part]) -> list[Example]:
+    return with_unique_ids([example for part in parts for example in part.examples])
+
+
 def _clean_answers(splits: Splits, settings: Settings) -> None:
     data, args = settings.data, settings.training
-    rules, use_cache = load_rules(data.ner_rules), not (data.overwrite_cache and args.process_index == 0)
+    rules = load_rules(data.ner_rules)
     with args.main_process_first(local=False, desc="cleaning answers"):
-        splits.train, changes = clean_answers(splits.train, rules, EntityFinder(data.ner_model, args.device, use_cache))
+        finder = EntityFinder(data.ner_model, args.device, settings.use_cache)
+        splits.train, changes = clean_answers(splits.train, rules, finder)
     if changes:
         splits.train_rows = None  # ready rows hold the derivations of the old answers
     record = Path(args.output_dir) / "cleaned_answers.jsonl"

@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
 from accelerate.utils import gather_object
 from datasets import Dataset
@@ -18,6 +19,7 @@ from ..model.answering import answer
 from ..model.config.errors import InputError
 from ..model.network.encoder import refresh_dropout
 from ..model.network.precision import fastest_precision
+from .adapters import is_adapted, load_unmerged, partly_frozen, refuse_foreign_adapters
 from .allocator import KeepFreedMemory
 from .arguments import DropTrainingArguments
 from .cpu_kernels import use_cpu_kernels
@@ -25,6 +27,17 @@ from .loss_watch import LossWatch
 from .publishing import PublishingTrainer
 from .resuming import list_contents
 from .sampling import LengthSampler
+from .sources import with_unique_ids
+
+# How the figures of several evaluation sets become one, by which the best checkpoint can be chosen.
+_OVER_SETS: dict[str, Callable] = {"exact_match": fmean, "f1": fmean, "loss": fmean, "questions": sum}
+
+
+class Evaluated(NamedTuple):
+    """Questions, and the model's answers to them by id."""
+
+    examples: Sequence[Example]
+    predictions: dict[str, Any]
 
 
 class DropTrainer(PublishingTrainer):
@@ -40,6 +53,7 @@ class DropTrainer(PublishingTrainer):
     ) -> None:
         args = args or DropTrainingArguments()
         _check(args)
+        refuse_foreign_adapters(model)
         _choose_precision(args, model.config)
         if train_dataset is not None and "input_ids" not in getattr(train_dataset, "column_names", ()):
             with args.main_process_first(local=False, desc="preprocessing"):
@@ -59,6 +73,22 @@ class DropTrainer(PublishingTrainer):
         self.add_callback(self._loss_watch)
         if args.device.type == "cpu":
             self.add_callback(KeepFreedMemory())
+
+    def train(self, *args: Any, **kwargs: Any) -> Any:
+        with partly_frozen(self._model, self.args):
+            return super().train(*args, **kwargs)
+
+    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
+        if is_adapted(self._model):
+            load_unmerged(self._model, resume_from_checkpoint)
+        else:
+            super()._load_from_checkpoint(resume_from_checkpoint, model)
+
+    def _load_best_model(self) -> None:
+        if is_adapted(self._model):
+            load_unmerged(self._model, self.state.best_model_checkpoint)
+        else:
+            super()._load_best_model()
 
     def _remove_unused_columns(self, dataset: Dataset, description: str | None = None) -> Dataset:
         return dataset  # the collator takes what it needs, and the ids name the questions of a failed step
@@ -113,23 +143,50 @@ class DropTrainer(PublishingTrainer):
             list_contents(Path(output_dir))
 
     def evaluate(self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval") -> Any:
-        """The loss, and EM and F1 overall, by answer type and by head. `self.evaluated` keeps the answers."""
+        """The loss, and EM and F1 overall, by answer type and by head. `self.evaluated` keeps the answers.
+
+        A dictionary of sets gives `eval_<name>_f1` and so on for each, and their means as `eval_f1` and
+        `eval_exact_match`; `self.evaluated_sets` keeps each one's answers. A name evaluates that set alone.
+        """
         source = self.eval_dataset if eval_dataset is None else eval_dataset
+        if isinstance(source, str) and isinstance(self.eval_dataset, dict):
+            source = self.eval_dataset.get(source, source)
         if source is None:
             raise InputError("There is nothing to evaluate: give eval_dataset.")
         if isinstance(source, dict):
-            parts = (self.evaluate(part, None, f"{metric_key_prefix}_{name}") for name, part in source.items())
-            return {key: value for part in parts for key, value in part.items()}
-        examples = as_examples(source)
-        predictions, metrics = self._answer(examples, metric_key_prefix)
-        self.evaluated = examples, predictions
+            metrics = self._evaluate_sets(source, metric_key_prefix)
+        else:
+            self.evaluated, metrics = self._evaluate_set(source, metric_key_prefix)
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
+    def _evaluate_set(self, source: Any, prefix: str) -> tuple[Evaluated, dict[str, float]]:
+        examples = with_unique_ids(as_examples(source))
+        predictions, metrics = self._answer(examples, prefix)
+        return Evaluated(examples, predictions), metrics
+
+    def _evaluate_sets(self, sources: dict[str, Any], prefix: str) -> dict[str, float]:
+        metrics: dict[str, float] = {}
+        self.evaluated_sets: dict[str, Evaluated] = {}
+        for name, source in sources.items():
+            self.evaluated_sets[name], own = self._evaluate_set(source, f"{prefix}_{name}")
+            metrics |= own
+        for key, combine in _OVER_SETS.items():
+            values = [metrics[f"{prefix}_{name}_{key}"] for name in sources if f"{prefix}_{name}_{key}" in metrics]
+            if values:
+                metrics[f"{prefix}_{key}"] = combine(values)
+        sets = self.evaluated_sets.values()
+        examples = with_unique_ids([example for each in sets for example in each.examples])
+        answers = [item for each in sets for item in each.predictions.values()]
+        self.evaluated = Evaluated(examples, dict(zip((example.id for example in examples), answers, strict=True)))
+        return metrics
+
     def predict(self, test_dataset: Any, ignore_keys: Any = None, metric_key_prefix: str = "test") -> PredictionOutput:
         """`predictions` maps each id to the dictionary that `model.predict` gives."""
-        predictions, metrics = self._answer(as_examples(test_dataset, labelled=False), metric_key_prefix)
+        predictions, metrics = self._answer(
+            with_unique_ids(as_examples(test_dataset, labelled=False)), metric_key_prefix
+        )
         self.control = self.callback_handler.on_predict(self.args, self.state, self.control, metrics)
         return PredictionOutput(predictions=predictions, label_ids=None, metrics=metrics)
 

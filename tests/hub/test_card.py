@@ -14,7 +14,7 @@ from drop_multispan import DropModel, DropTrainer, DropTrainingArguments, Run, g
 from drop_multispan.hub.card import CardFacts, Provenance, answer_examples, render_card
 from drop_multispan.model.heads.head_table import HEADS
 from drop_multispan.training.card_facts import describe_data
-from drop_multispan.training.splits import Splits
+from drop_multispan.training.splits import Part, Splits
 
 
 @pytest.fixture(scope="module")
@@ -66,8 +66,10 @@ def test_every_head_has_an_example_even_under_tight_limits():
 
 def test_the_card_names_hub_datasets_and_says_when_data_is_generated(finished, tiny_run, tmp_path):
     def card(flags, generated):
-        splits = Splits(generate(3, seed=0), generate(2, seed=1), generated=generated)
-        data = describe_data(parse_arguments(tiny_run(tmp_path, *flags)), splits, [])
+        splits = Splits(
+            train_parts=[Part("", generate(3))], validation_parts=[Part("", generate(2))], generated=generated
+        )
+        data = describe_data(parse_arguments(tiny_run(tmp_path, *flags)), splits)
         return ModelCard(render_card(replace(CardFacts.load(finished), data=data, base_model="owner/encoder")))
 
     real, generated = card(["--dataset_name", "EleutherAI/drop"], False), card([], True)
