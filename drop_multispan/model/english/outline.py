@@ -6,47 +6,95 @@ from functools import lru_cache
 import numpy as np
 import regex
 
+from ..text.numerals import Numeral
 from ..text.tokenized_text import Text, per_text
 from .dates import Date, find_dates
+from .sentences import sentence_starts
 
-PERCENT, YEAR, DAY, MONEY, SCORE, ORDINAL, PLAIN = MEASURES = ("%", "<year>", "<day>", "$", "<score>", "<nth>", "<>")
+# What a number can measure, besides a unit that the text names.
+PERCENT = "%"
+YEAR = "<year>"
+DAY = "<day>"  # of a month
+MONEY = "$"
+SCORE = "<score>"  # one side of a game's "24-20"
+ORDINAL = "<nth>"
+PLAIN = "<>"  # none of these, and no unit that the text uses twice
+MEASURES = (PERCENT, YEAR, DAY, MONEY, SCORE, ORDINAL, PLAIN)
 
 _FUNCTION_WORDS = """a an the of in on at to for from by with as and or but not no is are was were be been being do does
 did has have had it its this that these those there their they he she his her him them s t n who whom whose which what
 when where how many much more than then also into after before between during while would will all any each"""
-_STOP = frozenset(_FUNCTION_WORDS.split())
-_ALIASES = {"td": "touchdown", "tds": "touchdown", "yd": "yard", "yds": "yard", "yarder": "yard", "ran": "run"}
-_ALIASES |= {"%": PERCENT, "percent": PERCENT, "percentage": PERCENT, "percentages": PERCENT}
+_STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
+_ALIASES = {
+    "td": "touchdown",
+    "tds": "touchdown",
+    "yd": "yard",
+    "yds": "yard",
+    "yarder": "yard",
+    "ran": "run",
+    "percent": PERCENT,
+    "percentage": PERCENT,
+    "percentages": PERCENT,
+}
 _SUFFIX = regex.compile(r"(?<=\p{L}{3})(?:ies|ing|ed|es|(?<!s)s|e|y)$")
+_STEM_LETTERS = 7
 _CLAUSE_STARTS = frozenset([",", ";", "and", "but", "while", "yet", "whereas", "followed", "、"])
-_ABBREVIATIONS = frozenset(["mr", "mrs", "dr", "st", "jr", "vs", "no", "lt", "gen", "col", "mt"])
+
 _SCORE = regex.compile(r"(?<![\d.,])\d\d?[-–]\d\d?(?![\d%]|[.,]\d)")
+_FIRST_YEAR, _LAST_YEAR = 1000, 2100
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(key: str) -> str:
-    """Equal for most forms of a word; empty for punctuation and for words that say little."""
+    """Equal for most forms of a word; empty for punctuation and for words that say little.
+
+    >>> stem("armies"), stem("army"), stem("the")
+    ('arm', 'arm', '')
+    """
     key = _ALIASES.get(key, key)
-    if key in _STOP or not (key == PERCENT or key[-1:].isalnum()):
+    is_word = key == PERCENT or key[-1:].isalnum()
+    if key in _STOP_WORDS or not is_word:
         return ""
-    return key if key[0].isdigit() else _SUFFIX.sub("", key)[:7]
+    if key[0].isdigit():
+        return key
+    return _SUFFIX.sub("", key)[:_STEM_LETTERS]
 
 
 class Outline:
-    """`stems`, `sentence` and `clause` have an item for each word; `word` has one for each token."""
+    """How a text divides.
+
+    - `stems`: each word's stem.
+    - `sentence`, `clause`: the number of each word's sentence and clause. They have one item more than there are
+      words, for the tokens after the last word.
+    - `word`: each token's word.
+    - `places`: the words at which each stem stands.
+    """
 
     def __init__(self, text: Text) -> None:
-        keys, spans = text.words.keys, text.words.spans
+        keys = text.words.keys
         self.stems = [stem(key) for key in keys]
-        opens = [index > 0 and _ends_sentence(text, index - 1) for index in range(len(keys))]
-        # One more item than there are words, so that a text with none can still be indexed.
-        self.sentence = np.cumsum([*opens, False])
-        self.clause = np.cumsum([*(new or key in _CLAUSE_STARTS for new, key in zip(opens, keys, strict=True)), False])
-        self.word = np.minimum(text.word_spans[:, 1].searchsorted(text.starts, "right"), len(spans))
+
+        opens_sentence = np.zeros(len(keys) + 1, bool)
+        opens_sentence[sentence_starts(text.string, text.words)] = True
+        opens_clause = opens_sentence.copy()
+        opens_clause[[index for index, key in enumerate(keys) if key in _CLAUSE_STARTS]] = True
+        self.sentence = np.cumsum(opens_sentence)
+        self.clause = np.cumsum(opens_clause)
+
+        self.word = text.word_spans[:, 1].searchsorted(text.starts, "right")
         places = defaultdict(list)
         for index, word in enumerate(self.stems):
-            places[word].append(index)
-        self.places = {word: indices for word, indices in places.items() if word}
+            if word:
+                places[word].append(index)
+        self.places = dict(places)
+
+    def weigh(self, parts: np.ndarray, weights: dict[str, float]) -> np.ndarray:
+        """For each word, the total weight of the distinct stems in its part. `parts` is `sentence` or `clause`."""
+        totals = np.zeros(parts[-1] + 1)
+        for word, weight in weights.items():
+            totals[parts[self.places[word]]] += weight
+        return totals[parts]
 
 
 @per_text
@@ -62,36 +110,53 @@ def dates(text: Text) -> list[Date]:
 @per_text
 def measures(text: Text) -> dict[int, str]:
     """For each numeral, by its anchor: one of `MEASURES`, or the stem of a unit that the text uses more than once."""
-    string, keys = text.string, text.words.keys
+    string = text.string
     days = {date.anchor for date in dates(text) if date.day}
-    scores = {at for match in _SCORE.finditer(string) for at in range(*match.span())}
-    following = text.word_spans[:, 0].searchsorted([numeral.end for numeral in text.numerals]).tolist()
+    scores = _score_characters(string)
     found = {}
-    for (value, start, end, anchor, *_), after in zip(text.numerals, following, strict=True):
-        words = [key for key in keys[after : after + 2] if key != "-"]
-        unit = PERCENT if words == ["per", "cent"] else stem(words[0]) if words else ""
+    for numeral, unit in zip(text.numerals, _units_after(text), strict=True):
         if unit == PERCENT:
-            found[anchor] = PERCENT
-        elif start and string[start - 1] in "$£€¥":
-            found[anchor] = MONEY
-        elif anchor in days:
-            found[anchor] = DAY
-        elif 1000 <= value <= 2100 and end - start <= 4 and string[start:end].isdigit():
-            found[anchor] = YEAR
-        elif anchor in scores and unit != "yard":
-            found[anchor] = SCORE
-        elif string[end : end + 2] in ("st", "nd", "rd", "th"):
-            found[anchor] = ORDINAL
+            measure = PERCENT
+        elif _is_money(string, numeral):
+            measure = MONEY
+        elif numeral.anchor in days:
+            measure = DAY
+        elif _looks_like_year(string, numeral):
+            measure = YEAR
+        elif numeral.anchor in scores and unit != "yard":
+            measure = SCORE
+        elif string.startswith(_ORDINAL_ENDINGS, numeral.end):
+            measure = ORDINAL
         else:
-            found[anchor] = unit or PLAIN
-    counts = Counter(found.values())
-    return {anchor: unit if unit in MEASURES or counts[unit] > 1 else PLAIN for anchor, unit in found.items()}
+            measure = unit or PLAIN
+        found[numeral.anchor] = measure
+    uses = Counter(found.values())
+    return {anchor: unit if unit in MEASURES or uses[unit] > 1 else PLAIN for anchor, unit in found.items()}
 
 
-def _ends_sentence(text: Text, index: int) -> bool:
+def _units_after(text: Text) -> list[str]:
+    """For each numeral, the stem of the word after it: "yard" for "45-yard"."""
     keys = text.words.keys
-    if keys[index] not in (".", "!", "?", "。"):
-        return False
-    before = keys[index - 1] if index else ""
-    initial = len(before) == 1 and before.isascii() and before.isalpha()
-    return not (initial or before in _ABBREVIATIONS or text.string[text.words.spans[index + 1][0]].islower())
+    next_words = text.word_spans[:, 0].searchsorted([numeral.end for numeral in text.numerals])
+    units = []
+    for next_word in next_words.tolist():
+        words = [key for key in keys[next_word : next_word + 2] if key != "-"]
+        if words == ["per", "cent"]:
+            units.append(PERCENT)
+        else:
+            units.append(stem(words[0]) if words else "")
+    return units
+
+
+def _is_money(string: str, numeral: Numeral) -> bool:
+    return numeral.start > 0 and string[numeral.start - 1] in "$£€¥"
+
+
+def _looks_like_year(string: str, numeral: Numeral) -> bool:
+    written = string[numeral.start : numeral.end]
+    return _FIRST_YEAR <= numeral.value <= _LAST_YEAR and len(written) <= len(str(_LAST_YEAR)) and written.isdigit()
+
+
+def _score_characters(string: str) -> set[int]:
+    """The offsets that lie within a game's score."""
+    return {offset for match in _SCORE.finditer(string) for offset in range(*match.span())}

@@ -10,9 +10,11 @@ from .numerals import DIGITS, SIGN
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
-_WORD = regex.compile(
-    rf"(?V1)[A-Za-z]++(?![^\x00-/:-\x7f])|(?:{SIGN})?(?:{DIGITS}){_LETTER}*|{_LETTER}+|(?![\s\p{{C}}])\X"
-)
+_ASCII_WORD = r"[A-Za-z]++(?![^\x00-/:-\x7f])"  # the usual case, which is quicker to match
+_NUMBER_WORD = rf"(?:{SIGN})?(?:{DIGITS}){_LETTER}*"
+_FLAG = r"[\U0001F1E6-\U0001F1FF]{1,2}[\p{M}\u200d]*"  # for each flag of a run, \X would count all those before it
+_OTHER_CHARACTER = r"(?![\s\p{C}])\X"
+_WORD = regex.compile(rf"(?V1){_ASCII_WORD}|{_NUMBER_WORD}|{_LETTER}+|{_FLAG}|{_OTHER_CHARACTER}")
 _PUNCTUATION = regex.compile(r"[\p{P}\p{Sc}\p{Sm}\p{Sk}]")
 _MARKS = regex.compile(r"\p{Mn}")
 _ALIKE = str.maketrans("−–—‘’“”", "---''\"\"")

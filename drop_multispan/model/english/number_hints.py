@@ -1,0 +1,148 @@
+"""The hints on numbers: their kind and size, how they rank, and whether they meet the question's condition."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..text.pair import Pair
+from ..text.tokenized_text import Text, per_text
+from .cues import BETWEEN, INCLUSIVE, OVER, UNDER
+from .hint_bits import NO_HINT, Hint
+from .outline import DAY, MONEY, ORDINAL, PERCENT, SCORE, YEAR, measures, outline
+from .quantities import NOTHING, Quantities, quantities
+
+_MEASURE_BITS = {
+    PERCENT: Hint.PERCENT,
+    YEAR: Hint.YEAR,
+    DAY: Hint.DAY,
+    MONEY: Hint.MONEY,
+    SCORE: Hint.SCORE,
+    ORDINAL: Hint.ORDINAL,
+}
+_SIZE_BITS = {10: Hint.AT_LEAST_10, 100: Hint.AT_LEAST_100, 1000: Hint.AT_LEAST_1000, 100000: Hint.AT_LEAST_100000}
+
+
+class _RankBits(NamedTuple):
+    largest: Hint
+    second_largest: Hint
+    smallest: Hint
+    second_smallest: Hint
+    first: Hint
+    last: Hint
+
+
+def _rank_bits(scope: str) -> _RankBits:
+    return _RankBits._make(Hint[f"{scope}_{rank.upper()}"] for rank in _RankBits._fields)
+
+
+_AMONG_ALL = _rank_bits("ALL")
+_AMONG_ALIKE = _rank_bits("ALIKE")
+_AMONG_FOCUS = _rank_bits("FOCUS")
+
+
+def mark_numbers(word_bits: np.ndarray, text: Text) -> None:
+    """Add what does not depend on the question: each number's measure, size and rank."""
+    numbers = quantities(text)
+    kinds = np.array([_MEASURE_BITS.get(measure, NO_HINT) for measure in numbers.measures.tolist()], np.int64)
+    for size, bit in _SIZE_BITS.items():
+        kinds[numbers.values >= size] |= bit
+    word_bits[numbers.words] |= kinds | Hint.NUMBER
+
+    ranks = np.zeros_like(kinds)
+    for group in numbers.groups:
+        _mark_ranks(ranks, group, numbers, _AMONG_ALL)
+    _spread_to_words(word_bits, numbers, ranks)
+
+
+def mark_numbers_for_question(word_bits: np.ndarray, pair: Pair, shared: list[str]) -> None:
+    """Add how the passage's numbers bear on the question. `shared` are the stems that are in both."""
+    numbers = quantities(pair.passage)
+    _spread_to_words(word_bits, numbers, _relevant_ranks(pair, shared) | _against_limits(pair))
+    unit_asked = np.isin(numbers.measures, list(outline(pair.question).places))
+    word_bits[numbers.words[unit_asked]] |= Hint.UNIT_ASKED
+
+
+def _mark_ranks(bits: np.ndarray, group: np.ndarray, numbers: Quantities, ranks: _RankBits) -> None:
+    values = numbers.values[group]
+    distinct = np.unique(values)
+    bits[group[values == distinct[-1]]] |= ranks.largest
+    bits[group[values == distinct[0]]] |= ranks.smallest
+    if len(distinct) > 1:
+        bits[group[values == distinct[-2]]] |= ranks.second_largest
+        bits[group[values == distinct[1]]] |= ranks.second_smallest
+    bits[group[0]] |= ranks.first
+    bits[group[-1]] |= ranks.last
+
+
+def _spread_to_words(word_bits: np.ndarray, numbers: Quantities, number_bits: np.ndarray) -> None:
+    """Give each number's bits to the words that it describes, so that "Danes" knows that its share is the largest."""
+    owned = numbers.owner != NOTHING
+    word_bits[owned] |= number_bits[numbers.owner[owned]]
+    alone = ~owned[numbers.words]
+    word_bits[numbers.words[alone]] |= number_bits[alone]
+
+
+@per_text
+def _units_used(text: Text) -> frozenset[str]:
+    return frozenset(measures(text).values())
+
+
+def _relevant_ranks(pair: Pair, shared: list[str]) -> np.ndarray:
+    """Rank each measure's numbers again, among those that the question's words follow, and then surround."""
+    passage, numbers = outline(pair.passage), quantities(pair.passage)
+    asked = outline(pair.question).places.keys()
+    asked_after = np.array([len(following & asked) for following in numbers.following])
+    telling = {stem: 1.0 for stem in shared if stem not in _units_used(pair.passage)}
+    asked_around = passage.weigh(passage.sentence, telling)[numbers.words]
+
+    narrowings = [(asked_after, Hint.ALIKE, _AMONG_ALIKE), (asked_around, Hint.FOCUS, _AMONG_FOCUS)]
+    bits = np.zeros(len(numbers.values), np.int64)
+    for group in numbers.groups:
+        for matches, membership, ranks in narrowings:
+            most = matches[group].max()
+            if most > 0:
+                group = group[matches[group] == most]
+                bits[group] |= membership
+                _mark_ranks(bits, group, numbers, ranks)
+    return bits
+
+
+def _against_limits(pair: Pair) -> np.ndarray:
+    """How each amount compares with the question's last: "over 30 yards", "between 5% and 10%"."""
+    numbers = quantities(pair.passage)
+    bits = np.zeros(len(numbers.values), np.int64)
+    limits = _limits_in(pair.question)
+    if not len(limits):
+        return bits
+    bits[numbers.values > limits[-1]] |= Hint.ABOVE
+    bits[numbers.values < limits[-1]] |= Hint.BELOW
+    meets = _meets_condition(numbers.values, limits, pair.question.string.lower())
+    if meets is not None:
+        bits[meets] |= Hint.MEETS
+        bits[~meets] |= Hint.FAILS
+    bits[~numbers.amounts] = NO_HINT
+    return bits
+
+
+def _limits_in(question: Text) -> np.ndarray:
+    """The question's numbers that can be limits. One in words, as in "which two", counts only if none is in digits."""
+    numbers = quantities(question)
+    usable = ~np.isin(numbers.measures, [DAY, ORDINAL, YEAR])
+    in_digits = np.array([question.string[numeral.start].isdigit() for numeral in question.numerals], bool)
+    if (usable & in_digits).any():
+        usable &= in_digits
+    return numbers.values[usable]
+
+
+def _meets_condition(values: np.ndarray, limits: np.ndarray, wording: str) -> np.ndarray | None:
+    """Which values meet the question's condition; None if it has no clear one."""
+    if len(limits) > 1 and BETWEEN.search(wording):
+        low, high = sorted(limits[-2:])
+        return (low <= values) & (values <= high)
+    under, over = bool(UNDER.search(wording)), bool(OVER.search(wording))
+    if under == over:
+        return None
+    meets = values < limits[-1] if under else values > limits[-1]
+    if INCLUSIVE.search(wording):
+        meets |= values == limits[-1]
+    return meets
