@@ -34,16 +34,16 @@ def bootstrap(values: Sequence[float], groups: Sequence[Hashable], resamples: in
 
 
 def intervals(results: Sequence[Scored]) -> dict[str, Interval]:
-    """`exact_match` and `f1`, from 0 to 100, of what `score_each` returned."""
+    """`exact_match` and `f1`, from 0 to 100, of what `score_each` returned by any metric."""
     passages = [result.example.passage for result in results]
     return {name: bootstrap([100 * getattr(r, name) for r in results], passages) for name in ("exact_match", "f1")}
 
 
 def paired_intervals(
-    examples: Sequence[Example], predictions: Predictions, baseline: Predictions
+    examples: Sequence[Example], predictions: Predictions, baseline: Predictions, metric: str | None = None
 ) -> dict[str, Interval]:
     """How far `predictions` is above `baseline` in `exact_match` and `f1`, with both scored on the same draws."""
-    pairs = list(zip(score_each(examples, predictions), score_each(examples, baseline), strict=True))
+    pairs = list(zip(score_each(examples, predictions, metric), score_each(examples, baseline, metric), strict=True))
     passages = [ours.example.passage for ours, _ in pairs]
     return {
         name: bootstrap([100 * (getattr(ours, name) - getattr(theirs, name)) for ours, theirs in pairs], passages)

@@ -28,9 +28,10 @@ def write_report(
     predictions: Predictions,
     log_history: Sequence[Mapping[str, Any]] | None = None,
     title: str = "Evaluation report",
+    metric: str | None = None,
 ) -> None:
     """Write the page. `log_history` is `trainer.state.log_history`."""
-    results = score_each(examples, predictions)
+    results = score_each(examples, predictions, metric)
     if not results:
         raise InputError("There are no questions with a gold answer to report on.")
     wrong = [result for result in results if not result.exact_match]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..data.example import Example
+from ..data.files.markdown import markdown_table
 from ..evaluation.intervals import bootstrap
 from ..evaluation.scores import score_each
 from ..model.config.errors import InputError
@@ -74,13 +75,13 @@ def format_comparison(results: Results) -> str:
         speeds = (row[f"{step}_per_second"] for step in ("trained", "answered"))
         runs = ", ".join(f"{score:.1f}" for score in row["f1_by_run"])
         lines.append([name, *_cells(overall["rows"][name]), runs, *(f"{n:.1f}" if n else "" for n in speeds)])
-    parts = [f"All {overall['questions']:,} questions", _table(lines)]
+    parts = [f"All {overall['questions']:,} questions", markdown_table(lines)]
     for section, title in (("type", "By answer type"), ("length", f"By length, in the tokens of {baseline}")):
         lines = [[section, "", "EM", "F1", "ΔEM", "ΔF1"]]
         for label, group in results[section].items():
             for name, cell in group["rows"].items():
                 lines.append([f"{label} ({group['questions']:,})" if name == baseline else "", name, *_cells(cell)])
-        parts += [title, _table(lines)] if results[section] else []
+        parts += [title, markdown_table(lines)] if results[section] else []
     note = (
         f"Δ is the difference from {baseline}, with its paired 95% interval over passages; * marks one that "
         "excludes 0. The intervals leave out the variation between seeds. Speeds are questions a second."
@@ -114,9 +115,3 @@ def _difference(interval: Sequence[Any] | None) -> str:
         return ""
     mean, low, high = interval
     return f"{mean:+.1f}" + ("" if low is None else f" [{low:+.1f}, {high:+.1f}]{' *' if low * high > 0 else ''}")
-
-
-def _table(lines: list[list[str]]) -> str:
-    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
-    lines = [lines[0], ["-" * width for width in widths], *lines[1:]]
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

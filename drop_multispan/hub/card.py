@@ -3,7 +3,6 @@
 import json
 import re
 import warnings
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,9 @@ import yaml
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from jinja2 import Environment, StrictUndefined
 
+from ..data.score_keys import score_rows
+from ..data.showing import calculation
+from ..metric import METRICS
 from ..model.config.errors import InputError
 from ..model.saving.folder_files import USAGE, with_model_id
 
@@ -35,7 +37,7 @@ class Provenance:
 
 @dataclass
 class CardFacts:
-    """All that a card says. `scores` is the summary of an evaluation; `examples` have the model's own answers."""
+    """All that a card says. `scores` summarises an evaluation by `metric`; `examples` have the model's answers."""
 
     name: str
     license: str
@@ -53,6 +55,7 @@ class CardFacts:
     in_progress: bool = False
     tags: list[str] = field(default_factory=list)
     language: str | list[str] | None = None
+    metric: str = "drop"
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
@@ -83,12 +86,14 @@ def render_card(facts: CardFacts, published: bool = True, command: str | None = 
     """The card's text. Unless `published`, it tells the reader to train the weights, by `command` if there is one."""
     environment = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     environment.filters["text"] = _as_text
+    environment.filters["calculation"] = calculation
     template = environment.from_string(Path(__file__).with_name("card.md.jinja").read_text(encoding="utf-8"))
     model_id = facts.name if re.fullmatch(r"[\w.-]+/[\w.-]+", facts.name) else "OWNER/MODEL"
     body = template.render(
         **vars(facts),
         usage=with_model_id(USAGE, model_id),
-        rows=_score_rows(facts.scores),
+        rows=score_rows(facts.scores),
+        metric_name=METRICS[facts.metric],
         published=published,
         command=command,
     )
@@ -132,15 +137,6 @@ def _metadata(facts: CardFacts) -> ModelCardData:
         eval_results=results or None,
         widget=widget,
     )
-
-
-def _score_rows(scores: Mapping[str, float]) -> list[tuple[str, float, float, float]]:
-    """Label, questions, EM and F1: overall, by the gold answer's type, and by the head that answered."""
-    rows = []
-    for suffix in (key.removeprefix("questions") for key in scores if key.startswith("questions")):
-        label = f"head: {suffix[6:]}" if suffix.startswith("_head_") else f"type: {suffix[1:]}" if suffix else "all"
-        rows.append((label, scores[f"questions{suffix}"], scores[f"exact_match{suffix}"], scores[f"f1{suffix}"]))
-    return rows
 
 
 def _as_text(value: Any) -> str:

@@ -26,17 +26,17 @@ def score_answer(prediction: str | Sequence[str] | None, references: Sequence[Se
     if prediction is None:
         return 0.0, 0.0
     spans = [prediction] if isinstance(prediction, str) else prediction
-    accepted = [answer for answer in references if not _is_blank(answer)]
-    if _is_blank(spans) or not accepted:
-        right = float(_is_blank(spans) and not accepted and any(len(answer) == 0 for answer in references))
+    accepted = [answer for answer in references if not is_blank(answer)]
+    if is_blank(spans) or not accepted:
+        right = float(is_blank(spans) and not accepted and any(len(answer) == 0 for answer in references))
         return right, right
-    predicted = [_normalise(span) for span in spans]
-    golds = [[_normalise(span) for span in answer] for answer in accepted]
+    predicted = [normalise(span) for span in spans]
+    golds = [[normalise(span) for span in answer] for answer in accepted]
     exact = any(len(gold) == len(predicted) and set(gold) == set(predicted) for gold in golds)
     return float(exact), max(_paired_f1(predicted, gold) for gold in golds)
 
 
-def _is_blank(spans: Sequence[str]) -> bool:
+def is_blank(spans: Sequence[str]) -> bool:
     return not any(span.strip() for span in spans)
 
 
@@ -48,7 +48,7 @@ def _is_number(word: str) -> bool:
     return True
 
 
-def _normalise(span: str) -> tuple[str, ...]:
+def normalise(span: str) -> tuple[str, ...]:
     words: list[str] = []
     # Only spaces and hyphens split here, so "-4" is 4, and a number that touches a line break is not a number.
     for word in span.lower().replace("-", " ").split(" "):
@@ -58,7 +58,7 @@ def _normalise(span: str) -> tuple[str, ...]:
     return tuple(words)
 
 
-def _word_f1(predicted: set[str], gold: set[str]) -> float:
+def word_f1(predicted: set[str], gold: set[str]) -> float:
     shared = predicted & gold
     if not shared:
         return float(not predicted and not gold)
@@ -69,7 +69,14 @@ def _word_f1(predicted: set[str], gold: set[str]) -> float:
 
 
 def _paired_f1(predicted: list[tuple[str, ...]], gold: list[tuple[str, ...]]) -> float:
-    pairs = np.array([[_word_f1(set(ours), set(theirs)) for ours in predicted] for theirs in gold])
+    f1 = best_pairing([[word_f1(set(ours), set(theirs)) for ours in predicted] for theirs in gold])
+    # The official script rounds each question's F1, by NumPy's rule and not Python's.
+    return float(np.round(f1, 2))
+
+
+def best_pairing(scores: Sequence[Sequence[float]]) -> float:
+    """The mean score when rows and columns are best paired one to one; one that is left over scores 0."""
+    pairs = np.array(scores)
     if pairs.size > 1:
         # Imported here because it takes longer to load than the rest of this package.
         from scipy.optimize import linear_sum_assignment
@@ -78,5 +85,4 @@ def _paired_f1(predicted: list[tuple[str, ...]], gold: list[tuple[str, ...]]) ->
         best = np.zeros(max(pairs.shape))
         best[rows] = pairs[rows, columns]
         pairs = best
-    # The official script rounds each question's F1, by NumPy's rule and not Python's.
-    return float(np.round(pairs.mean(), 2))
+    return float(pairs.mean())

@@ -50,3 +50,27 @@ def test_published_quoref_predictions_get_their_published_score(public_data, cap
     run(public_data("quoref_dev.json"), public_data("quoref_dev_predictions.json"), "--json")
     result = json.loads(capsys.readouterr().out)
     assert (round(result["exact_match"], 2), round(result["f1"], 2)) == (79.40, 84.93)
+
+
+def test_full_marks_for_a_different_number_are_pointed_out(files, capsys, caplog):
+    run(*files)
+    assert "different number" not in caplog.text
+    files[1].write_text('{"a": -4, "b": ["pear", "fig"]}')
+    run(*files)
+    assert "a different number in 1 of the answers, such as '-4' for '4' (id 'a')" in caplog.text
+    capsys.readouterr()
+    run(*files, "--metric", "strict", "--json", "--baseline", files[1])
+    assert json.loads(capsys.readouterr().out).items() >= {"exact_match": 50, "gain_f1": 0}.items()
+
+
+def test_a_sheet_of_predictions_keeps_its_scale(tmp_path, capsys):
+    (tmp_path / "gold.csv").write_text("id,question,context,answer,scale\na,Q?,C,4,million\nb,Q?,C,4,million\n")
+    (tmp_path / "ours.csv").write_text("id,scale,predicted_answers,predicted_scale\na,,4000,thousand\nb,million,4,\n")
+    run(tmp_path / "gold.csv", tmp_path / "ours.csv", "--metric", "strict", "--json")
+    assert json.loads(capsys.readouterr().out)["exact_match"] == 50
+
+
+def test_published_tatqa_predictions_get_their_official_score(public_data, capsys):
+    run(public_data("tatqa_dev.json.gz"), public_data("tatqa_dev_predictions.json"), "--json")
+    result = json.loads(capsys.readouterr().out)
+    assert (round(result["exact_match"], 2), round(result["f1"], 2)) == (47.36, 59.05)

@@ -1,5 +1,10 @@
-from drop_multispan.data.example import Example
-from drop_multispan.evaluation.scores import format_table, summarise
+from dataclasses import replace
+
+import pytest
+
+from drop_multispan import InputError
+from drop_multispan.data.example import Example, from_rows, to_dataset
+from drop_multispan.evaluation.scores import default_metric, format_table, summarise
 
 EXAMPLES = [
     Example("a", "Q?", "C", [["fig", "pear"]], "spans"),
@@ -33,3 +38,18 @@ def test_the_models_dictionaries_are_also_split_by_head():
         "| head: count      |         1 |   0.00 |   0.00 |",
         "| head: multi_span |         1 | 100.00 | 100.00 |",
     ]
+
+
+def test_tatqas_metric_is_the_default_only_for_questions_labelled_as_tatqas():
+    change = Example("a", "Q?", "C", [["4"]], "number", table=[["9", "5"]], scale="million", formula="9 - 5")
+    name = Example("b", "Q?", "C", [["fig"]], "span", table=change.table, scale="")
+    assert default_metric(from_rows(to_dataset([change, name, EXAMPLES[-1]]))) == "tatqa"
+    for others in ([change, replace(name, scale=None)], [replace(change, table=[])], [replace(change, formula="")], []):
+        assert default_metric(others) == "drop"
+    assert summarise([change], {"a": "4"})["f1"] == 0
+    assert summarise([change], {"a": "4"}, "drop")["f1"] == 100
+
+
+def test_an_unknown_metric_is_refused():
+    with pytest.raises(InputError, match="drop, tatqa, strict"):
+        summarise(EXAMPLES, {}, "bleu")

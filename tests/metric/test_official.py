@@ -1,5 +1,6 @@
 import json
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -86,3 +87,11 @@ def test_span_f1_pools_spans_over_questions_and_credits_shared_characters():
 def test_span_f1_counts_an_empty_answer_as_one_span():
     scores = score_spans([[], [], None, ["fig"]], [[], ["fig"], [], []])
     assert set(scores.values()) == {25}
+
+
+def test_it_agrees_with_the_official_script_on_invented_cases():
+    """The scores in the file are those of rc/tools/drop.py in allenai/allennlp-models."""
+    lines = Path(__file__).with_name("drop_cases.jsonl").read_text(encoding="utf-8").splitlines()
+    cases = [json.loads(line) for line in lines]
+    assert len(cases) == 200
+    assert [c for c in cases if score_answer(c["prediction"], c["references"]) != (c["exact_match"], c["f1"])] == []

@@ -15,6 +15,7 @@ _ASKS_FOR_PERCENT = re.compile(
     r"(?<!\d)(?<!\d )(?:%|\bper ?cent)|\bpercentage|\bgrowth rate|\broi\b|\brate of return|\btotal return", re.I
 )
 _NUMBER = re.compile(r"-?\d{1,20}(?:\.\d+)?")
+_YES_OR_NO = {"True": "yes", "False": "no"}
 _TWO_PLACES = Decimal("0.01")
 
 
@@ -40,6 +41,7 @@ def flatten(record: Row) -> Iterator[Row]:
 def _label(asked: Mapping[str, Any], table: list[list[str]]) -> dict[str, Any]:
     """The answer as a person would give it. FinQA has 0.12345 for 12.35 percent."""
     answer = as_text(asked["exe_ans"]).strip()
+    answer = _YES_OR_NO.get(answer, answer)
     result = translate(as_text(asked.get("program")), table)
     if not _NUMBER.fullmatch(answer):
         return {"answer": [[answer]] if answer else None, "formula": result.formula}

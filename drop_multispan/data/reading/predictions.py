@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...model.config.errors import InputError
@@ -13,7 +13,10 @@ from ..files.options import ReadOptions
 from ..files.rows import Row, Table, lookup, simplify
 from ..files.sources import Source, read_table
 from ..files.writing import PREFIX
+from .gold_answers import SCALES, read_scale
 from .questions import read_ids
+from .row_reader import read_cell
+from .tatqa import are_pairs, from_pair
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +26,7 @@ _NAMES = ["predicted_answers", "predicted_answer", "prediction predictions predi
 def read_predictions(
     source: Source, examples: Sequence[Example], options: ReadOptions | None = None, column: str | None = None
 ) -> dict[str, dict[str, Any]]:
-    """For each example that has one, `answers`, with `type`, `score`, `expression` and `evidence` if the file has them.
+    """For each example that has one: `answers`, and any `type`, `score`, `scale`, `expression` and `evidence`.
 
     `column` names the column of predictions, if its name is not a usual one.
     """
@@ -48,9 +51,12 @@ def read_predictions(
     else:
         ids = read_ids(table, options if columns.id_role(options).matches(names) else ReadOptions(id_column="id"))
 
+    paired = not table.sheet_like and are_pairs(row.cells.get(column) for row in table.rows)
     found = {}
     for id_, row in zip(ids, table.rows, strict=True):
-        if (prediction := _prediction(table, row, column, fields, options)) is not None:
+        if paired and isinstance(row.cells.get(column), list):
+            found[id_] = read_cell(table, row, column, from_pair)
+        elif (prediction := _prediction(table, row, column, fields, options)) is not None:
             found[id_] = prediction
     known = {example.id: example for example in examples}
     if not known.keys() & ids:
@@ -86,7 +92,7 @@ def _prediction(
         if isinstance(value, Mapping) and lookup(value, "answers", "answer") is not None:
             cells, value = dict(value), lookup(value, "answers", "answer")
         prediction: dict[str, Any] = {"answers": [as_text(span) for span in as_list(value)]}
-        for field, read in (("type", as_text), ("expression", as_text), ("score", _score), ("evidence", unpack)):
+        for field, read in _FIELDS.items():
             column = fields.get(field, column)
             if cells.get(field) not in (None, ""):
                 prediction[field] = read(cells[field])
@@ -100,3 +106,18 @@ def _score(value: Any) -> float:
         return float(as_text(value).replace(",", "."))
     except ValueError:
         raise CellError(f"a score is a number; found {value!r:.40}.") from None
+
+
+def _scale(value: Any) -> str:
+    """A column that only shares the name gives no scale."""
+    scale = read_scale(value, sheet_like=False)
+    return scale if scale in SCALES else ""
+
+
+_FIELDS: dict[str, Callable[[Any], Any]] = {
+    "type": as_text,
+    "expression": as_text,
+    "score": _score,
+    "scale": _scale,
+    "evidence": unpack,
+}

@@ -1,11 +1,12 @@
 """TAT-QA's layout (Zhu et al., 2021): each report has a `table`, `paragraphs` and `questions`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..files.cells import CellError, as_list, as_text
 from ..files.json_rows import as_row
 from ..files.rows import Row
+from .gold_answers import SCALES
 
 _TYPES = {"arithmetic": "number", "count": "number", "span": "span", "multi-span": "spans"}
 
@@ -47,3 +48,15 @@ def _label(question: Mapping[str, Any]) -> dict[str, Any]:
         "scale": question.get("scale") or "",
         "formula": formulas.get(kind),
     }
+
+
+def are_pairs(predictions: Iterable[Any]) -> bool:
+    """Whether the predictions that are lists are all TAT-QA's `[answer, scale]`, and so not lists of spans."""
+    lists = [prediction for prediction in predictions if isinstance(prediction, list | tuple)]
+    return bool(lists) and all(len(pair) == 2 and (pair[1] is None or pair[1] in SCALES) for pair in lists)
+
+
+def from_pair(pair: Sequence[Any]) -> dict[str, Any]:
+    """`[answer, scale]` as a prediction's dictionary. It keeps the `pair`, as the official score tells 0 from "0"."""
+    answer, scale = pair
+    return {"answers": [as_text(span) for span in as_list(answer)], "scale": scale or "", "pair": pair}

@@ -72,6 +72,7 @@ def test_a_broken_report_is_named():
         ("total?", "table_sum(Kites, none)", 2100.0, "2100", None, "1200 + 900"),
         ("mean?", "table_average(Yarn, none)", 10.0, "10", None, "((-30) + 50) / 2"),
         ("more?", "greater(12, 9)", "yes", "yes", None, "12 > 9"),
+        ("more?", "greater(12, 9)", "True", "yes", None, "12 > 9"),
         ("total?", "table_sum(Wool, none)", 3.0, "3", None, ""),
     ],
 )

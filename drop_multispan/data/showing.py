@@ -1,0 +1,31 @@
+"""How an answer is put into words, wherever one is shown."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..metric.amounts import states_scale
+
+
+def calculation(prediction: Mapping[str, Any]) -> str | None:
+    """The answer's expression, unless it only repeats the answer: "47 = 47" says nothing.
+
+    >>> calculation({"answer": "4", "expression": "24 - 20"}), calculation({"answer": "47", "expression": "47"})
+    ('24 - 20', None)
+    """
+    expression = prediction.get("expression")
+    repeats = expression == prediction.get("answer") or [expression] == prediction.get("answers")
+    return None if repeats else expression or None
+
+
+def unstated_scale(spans: Sequence[str], scale: str | None) -> str:
+    """The scale to show after an answer: none if its text states one already."""
+    return scale if scale and not all(map(states_scale, spans)) else ""
+
+
+def with_scale(spans: Sequence[str], scale: str | None) -> str:
+    """The answer as one text.
+
+    >>> with_scale(["300"], "million"), with_scale(["$1.8 million"], "million")
+    ('300 million', '$1.8 million')
+    """
+    return f"{', '.join(spans)} {unstated_scale(spans, scale)}".rstrip()
