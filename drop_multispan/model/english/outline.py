@@ -7,9 +7,11 @@ import numpy as np
 import regex
 
 from ..text.numerals import Numeral
+from ..text.signs import CURRENCY, ending_with, has_currency
 from ..text.tokenized_text import Text, per_text
 from .dates import Date, find_dates
 from .sentences import sentence_starts
+from .years import PLURAL_NOUN, Years
 
 # What a number can measure, besides a unit that the text names.
 PERCENT = "%"
@@ -40,7 +42,15 @@ _SUFFIX = regex.compile(r"(?<=\p{L}{3})(?:ies|ing|ed|es|(?<!s)s|e|y)$")
 _STEM_LETTERS = 7
 _CLAUSE_STARTS = frozenset([",", ";", "and", "but", "while", "yet", "whereas", "followed", "、"])
 
-_SCORE = regex.compile(r"(?<![\d.,])\d\d?[-–]\d\d?(?![\d%]|[.,]\d)")
+_SCORE = regex.compile(r"(?<![\d.,])(?P<first>\d\d?)[-–](?P<second>\d\d?)(?![\d%]|[.,]\d)")
+_RANGE_WORD_BEFORE = ending_with(
+    r"(?i:\b(?:age[sd]?|pages|pp\.|grades|notes|between|about|some|approximately|group)\s+(?:of\s+)?)"
+)
+_RANGE_UNIT_AFTER = regex.compile(
+    rf"(?:-|\s*+)(?!points)(?:(?:per\s*cent|year|month|week|day|hour|k?m|kg|thousand|[mb]illion|age)\b|{PLURAL_NOUN})"
+)
+_TO_A_PERCENTAGE = regex.compile(r"[-–]\d[\d.]{0,8}\s*+(?:%|per\s*cent)")  # after the 10 of "10-15 percent"
+_CURRENCY = regex.compile(CURRENCY)
 _FIRST_YEAR, _LAST_YEAR = 1000, 2100
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 
@@ -113,15 +123,16 @@ def measures(text: Text) -> dict[int, str]:
     string = text.string
     days = {date.anchor for date in dates(text) if date.day}
     scores = _score_characters(string)
+    counts = Years(string).counts
     found = {}
     for numeral, unit in zip(text.numerals, _units_after(text), strict=True):
-        if unit == PERCENT:
+        if unit == PERCENT or numeral.scale == "percent" or _TO_A_PERCENTAGE.match(string, numeral.end):
             measure = PERCENT
         elif _is_money(string, numeral):
             measure = MONEY
         elif numeral.anchor in days:
             measure = DAY
-        elif _looks_like_year(string, numeral):
+        elif _looks_like_year(string, numeral) and numeral.start not in counts:
             measure = YEAR
         elif numeral.anchor in scores and unit != "yard":
             measure = SCORE
@@ -139,17 +150,17 @@ def _units_after(text: Text) -> list[str]:
     keys = text.words.keys
     next_words = text.word_spans[:, 0].searchsorted([numeral.end for numeral in text.numerals])
     units = []
-    for next_word in next_words.tolist():
+    for numeral, next_word in zip(text.numerals, next_words.tolist(), strict=True):
         words = [key for key in keys[next_word : next_word + 2] if key != "-"]
-        if words == ["per", "cent"]:
-            units.append(PERCENT)
+        if numeral.scale and not numeral.multiplied:  # the 10 of "10k users" counts thousands
+            units.append(stem(numeral.scale))
         else:
             units.append(stem(words[0]) if words else "")
     return units
 
 
 def _is_money(string: str, numeral: Numeral) -> bool:
-    return numeral.start > 0 and string[numeral.start - 1] in "$£€¥"
+    return has_currency(string, numeral.start) or bool(_CURRENCY.search(string, numeral.start, numeral.anchor))
 
 
 def _looks_like_year(string: str, numeral: Numeral) -> bool:
@@ -159,4 +170,12 @@ def _looks_like_year(string: str, numeral: Numeral) -> bool:
 
 def _score_characters(string: str) -> set[int]:
     """The offsets that lie within a game's score."""
-    return {offset for match in _SCORE.finditer(string) for offset in range(*match.span())}
+    scores = [match for match in _SCORE.finditer(string) if not _is_range_of_amounts(string, match)]
+    return {offset for score in scores for offset in range(*score.span())}
+
+
+def _is_range_of_amounts(string: str, pair: regex.Match) -> bool:
+    """Whether two numbers with a dash are like "ages 18-24" or "10-15 days"."""
+    if int(pair["first"]) >= int(pair["second"]):
+        return False
+    return bool(_RANGE_WORD_BEFORE.match(string, 0, pair.start()) or _RANGE_UNIT_AFTER.match(string, pair.end()))

@@ -6,7 +6,9 @@ from ..text.words import Words
 
 _UNSPACED_STOP = "。"
 _STOPS = frozenset([".", "!", "?", _UNSPACED_STOP])
-_ABBREVIATIONS = frozenset(["mr", "mrs", "dr", "st", "jr", "vs", "no", "lt", "gen", "col", "mt"])
+_ABBREVIATIONS = frozenset(
+    ["mr", "mrs", "dr", "prof", "st", "jr", "vs", "no", "nr", "lt", "gen", "col", "maj", "capt", "sgt", "gov", "mt"]
+)
 _CLOSING_MARKS = regex.compile(r"""["'”’)\]」]{0,4}""")
 
 

@@ -1,12 +1,14 @@
 """Finding, reading and printing numbers (section 4.1.2)."""
 
-import unicodedata
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import NamedTuple
 
 import regex
 
-MAX_DIGITS = 24  # a longer run of digits is an identifier, and would not be exact in decimal arithmetic
+from .digits import Figure, find_figures
+from .number_words import MULTIPLIERS, Spoken, find_spoken
+from .signs import CURRENCY, MINUS, footnote_offsets, has_currency, may_be_negative, minus_sign_start, negative_brackets
+
 # The scales that an answer can have, and what a value in each is multiplied by. Trained weights follow this order.
 SCALES = {
     "": Decimal(1),
@@ -16,34 +18,39 @@ SCALES = {
     "percent": Decimal("0.01"),
 }
 
-_ONES = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-_TEENS = ["ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_SMALL = dict(zip(["zero", *_ONES, *_TEENS, *_TENS], [*range(20), *range(20, 100, 10)], strict=True))
-_FACTORS = {"dozen": 12, "hundred": 100}
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SHORT_SCALES = {
+    "thousand": ["k"],
+    "million": ["m", "mm", "mn", "mln", "mil", "mio"],
+    "billion": ["b", "bn", "bln", "bil"],
+    "trillion": ["t", "tn", "trn"],
+}
+_SCALE_IN_FULL = {short: word for word, shorts in _SHORT_SCALES.items() for short in shorts}
+_MULTIPLIER = rf"(?:-|\s*+)(?P<word>(?ai:{'|'.join(MULTIPLIERS)}|bn|bln|mn|mln|trn))(?![A-Za-z\d])"
+_COUNTED_IN_MILLIONS = (
+    r"people|users|customers|subscribers|viewers|shares|units|copies|tonnes|tons|dollars|euros|pounds"
+)
+# Without a currency, "m" is usually metres.
+_MULTIPLIER_AFTER = regex.compile(
+    rf"{_MULTIPLIER}|(?P<word>[kKM]|MM)\b(?<!\p{{L}}-\d+\p{{L}}+|\b401[kK])"
+    rf"|(?P<word>[mB])(?=\s++(?:{_COUNTED_IN_MILLIONS}|{CURRENCY}(?!\s*\d))(?!\w))"
+)
+_MULTIPLIER_AFTER_MONEY = regex.compile(
+    rf"{_MULTIPLIER}|(?:\s*+(?![btT]\b))?(?P<word>(?ai:{'|'.join(_SCALE_IN_FULL)}))\b(?![-&]\p{{L}}\b)"
+)
+_PERCENT_SIGN = r"(?:[%％]|(?i:per\s*+cent|pct)\b)"
+_PERCENT_AFTER = regex.compile(rf"(?:-(?=p)|\s*+){_PERCENT_SIGN}")
+# Some converted reports repeat a loss or a percentage in brackets: "-0.3 ( 0.3 )", "12% ( 12 % )".
+_REPETITION = regex.compile(r"(?P<percent>%)? \( (?P<digits>[\d.,]+) (?(percent)% )\)")
+_NIL_CELL = regex.compile(rf"\s*+(?:{CURRENCY}\s*+)?(?P<nil>(?:{MINUS}|[—―]){{1,3}}|(?i:nil))\s*+(?P<percent>%)?\s*+")
+_YEAR_BEFORE = regex.compile(r"(?<=(?<![\d.,])(1\d{3}|20\d\d)\s*[-–—/]\s*)\d\d?(?![-–/]?\d)")
+_ENDS_IN_VULGAR_FRACTION = regex.compile(r"(?<=[¼-¾⅐-⅞])")
 
-# A dash is a sign only where it joins nothing: not in "24-20", "1914 -1918" or "B-17".
-SIGN = r"[-−](?<![^\s(\[=:].)(?<!\d\s.)"
-# A full-width comma or point is part of a number only among full-width digits.
-DIGITS = r"(?:\d{1,3}(?:(?:,|，(?<=[０-９].))\d{3})+(?!\d)|\d+)(?:(?:\.|．(?<=[０-９].))\d+)?|\.(?<![\w.)].)\d+"
-_FRACTION = r"[¼-¾⅐-⅞]"
-_SCALE = "|".join(_SCALES)
-_IN_DIGITS = regex.compile(
-    rf"(?=[-−.\d¼-¾⅐-⅞])(?P<sign>{SIGN}\p{{Sc}}?)?(?<![\p{{Lu}}\p{{Ll}}\d]|\d\.)"
-    rf"(?:(?P<digits>{DIGITS})(?: ?(?P<fraction>{_FRACTION}))?|(?P<fraction>{_FRACTION}))"
+_NUMBER_ANSWER = regex.compile(
+    rf"(?:(?P<sign>{MINUS})\p{{Sc}}?|\p{{Sc}}(?P<sign>{MINUS})?)?(?P<digits>\.?\d(?:[\d,.'’，．\p{{Zs}}]*\d)?)(?P<percent>\s?%)?"
 )
-_SCALE_AFTER = regex.compile(rf"[\s-]?({_SCALE}|hundred|dozen)\b", regex.I | regex.A)
-_BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_ONES)})\b)?|{'|'.join(_TEENS + _ONES)}|zero)\b"
-_BELOW_1000 = (
-    rf"(?:(?:{_BELOW_100}[- ]|a )?(?:dozen\b|hundred\b(?: (?:and )?(?>{_BELOW_100})(?! hundred))?)|{_BELOW_100})"
-)
-_IN_WORDS = regex.compile(
-    rf"\b(?>(?:{_BELOW_1000}|a(?= (?:{_SCALE})\b))(?: (?:{_SCALE})\b(?: {_BELOW_1000}| and (?>{_BELOW_100})"
-    rf"(?! (?:hundred|{_SCALE})))?){{0,4}})(?!-(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)\b)"
-)
-_YEAR_BEFORE = regex.compile(r"(?<=(?<![\d.,])(1\d{3}|20\d\d) ?[-–—/] ?)\d\d?(?![-–/]?\d)")
-_ANSWER = regex.compile(rf"(?P<sign>[-−])?\p{{Sc}}?(?P<digits>{DIGITS}) ?%?")
+_SHORT_LIST = regex.compile(r"\d+,\d\d?")
+_BEFORE_AMOUNT = regex.compile(rf"\+?\s*+(?:{CURRENCY}\s*+)?\+?")
+_AFTER_AMOUNT = regex.compile(rf"\s*+(?:{_PERCENT_SIGN}|{CURRENCY})?\.?")
 _EXACT = Context(prec=200, rounding=ROUND_HALF_UP)
 
 
@@ -62,41 +69,83 @@ class Numeral(NamedTuple):
     multiplied: bool = False
 
 
-def find_numerals(text: str, *, wide: bool = True, year_ranges: bool = False) -> list[Numeral]:
-    """The numbers of a text, in order. "2.5 million" gives both 2.5 and 2,500,000."""
-    found = []
-    for match in _IN_DIGITS.finditer(text):
-        start, end = match.span()
-        value = _value(match["sign"], match["digits"] or "0")
-        suffixed = text[end : end + 1].isalpha() or text[end : end + 1] == "/"
-        if value is None or (not wide and (suffixed or match["fraction"])):
+def find_numerals(text: str, *, wide: bool = True, year_ranges: bool = False, cell: bool = False) -> list[Numeral]:
+    """The numbers of a text, in order.
+
+    Without `wide`, ordinals, numbers with a unit attached and second readings are left out. `year_ranges` reads the
+    45 of "1939-45" as 1945. `cell` says that the text is one whole cell of a table, where brackets mean a loss or a
+    footnote, and a dash means 0.
+
+    >>> [format_number(numeral.value) for numeral in find_numerals("From $(30) to $2.5m")]
+    ['-30', '2.5', '2500000']
+    """
+    if cell and (nil := _NIL_CELL.fullmatch(text)):
+        start, end = nil.span("nil")
+        return [Numeral(Decimal(0), start, end, start, "percent" if nil["percent"] else "")]
+
+    found: list[Numeral] = []
+    footnotes = footnote_offsets(text, cell)
+    repeated_at = None
+    for figure in find_figures(text):
+        numeral = _signed(text, figure, cell)
+        is_footnote = figure.start in footnotes and numeral.start == figure.start
+        if is_footnote or figure.start == repeated_at:
             continue
-        if match["fraction"]:
-            value += rounded(Decimal(unicodedata.numeric(match["fraction"])), 5).copy_sign(value)
-        if year_ranges and end - start <= 2 and (year := _YEAR_BEFORE.match(text, start)):
-            value = _range_end(int(year[1]), int(value), 10 ** (end - start)) or value
-        found.append(Numeral(value, start, end, match.start("digits") if match["digits"] else start))
-        if wide and (scale := _SCALE_AFTER.match(text, end)):
-            found.append(Numeral(value * (_SCALES | _FACTORS)[scale[1].lower()], start, scale.end(), scale.start(1)))
-    scaled = {numeral.anchor for numeral in found}
-    lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-    for match in _IN_WORDS.finditer(lowered):
-        if match.start() in scaled:
+        repeated_at = _repetition_start(text, figure, numeral)
+        if not wide and not _is_plain(text, figure):
             continue
-        start, end = match.span()
-        words = match[0].replace("-", " ").split()
-        anchor = start + 2 if words[0] == "a" else start
-        if wide and words[-1] in _SCALES and words[0] != "a":
-            found.append(Numeral(_spoken(words[:-1]), start, end - len(words[-1]) - 1, anchor))
-            anchor = end - len(words[-1])
-        found.append(Numeral(_spoken(words), start, end, anchor))
+        if year_ranges:
+            numeral = _with_century(text, numeral)
+        readings = _scaled_readings(text, figure, numeral)
+        found += readings if wide else readings[:1]
+
+    # The "million" of "2 million" and the "half" of "2 and a half" have been read.
+    taken = {offset for numeral in found for offset in range(numeral.start, numeral.end)}
+    for spoken in find_spoken(text):
+        if spoken.anchor not in taken:
+            readings = _spoken_readings(text, spoken)
+            found += readings if wide else readings[-1:]
     return sorted(found, key=lambda numeral: numeral.anchor)
 
 
 def parse_number(answer: str) -> Decimal | None:
-    """The value of an answer that is a number in digits and no more, but for a currency or percent sign."""
-    match = _ANSWER.fullmatch(answer.strip())
-    return _value(match["sign"], match["digits"]) if match else None
+    """The value of an answer that is a number in digits and no more, but for a currency or percent sign.
+
+    >>> parse_number("-$1,200"), parse_number("12 yards")
+    (Decimal('-1200'), None)
+    """
+    match = _NUMBER_ANSWER.fullmatch(answer.strip())
+    if not match:
+        return None
+    digits = match["digits"]
+    figure = next(find_figures(digits + (match["percent"] or "")), None)
+    if figure is None or figure.end - figure.start != len(digits):
+        return None
+    if _SHORT_LIST.fullmatch(digits) and not match["percent"]:
+        return None
+    return -figure.value if match["sign"] else figure.value
+
+
+def parse_amount(answer: str) -> Numeral | None:
+    """The amount that an answer is, in the unit of its scale, if it is one amount and no more.
+
+    >>> amount = parse_amount("$(1.8) million")
+    >>> amount.value, amount.scale
+    (Decimal('-1.8'), 'million')
+    """
+    readings = find_numerals(answer, cell=True)
+    if not readings or _NIL_CELL.fullmatch(answer) or readings[0].start != readings[-1].start:
+        return None
+    whole = readings[-1]
+    before, after = answer[: whole.start].strip(), answer[whole.end :].strip()
+    if not _BEFORE_AMOUNT.fullmatch(before) or not _AFTER_AMOUNT.fullmatch(after):
+        return None
+    if not whole.multiplied:
+        return whole
+    if whole.scale and len(readings) > 1:
+        return readings[0]
+    # "A million" has no other reading, and no answer is in dozens or trillions.
+    return whole._replace(value=whole.value / SCALES[whole.scale], multiplied=False)
 
 
 def rounded(value: Decimal, places: int) -> Decimal:
@@ -108,27 +157,87 @@ def format_number(value: Decimal | float) -> str:
     return f"{Decimal(str(value)).normalize(_EXACT):f}" if value else "0"
 
 
-def _value(sign: str | None, digits: str) -> Decimal | None:
-    digits = digits.replace(",", "").replace("，", "").replace("．", ".")
-    return Decimal("-" + digits if sign else digits) if len(digits) <= MAX_DIGITS else None
+def _signed(text: str, figure: Figure, cell: bool) -> Numeral:
+    """The figure with its minus sign, or with the brackets that stand for one."""
+    value, start, end = figure
+    if not may_be_negative(text, start):
+        return Numeral(value, start, end, anchor=start)
+    if brackets := negative_brackets(text, start, end, cell):
+        opening, closing = brackets
+        return Numeral(-value, opening, closing, anchor=start)
+    sign = minus_sign_start(text, start, end, cell)
+    if sign is not None:
+        return Numeral(-value, sign, end, anchor=start)
+    return Numeral(value, start, end, anchor=start)
 
 
-def _range_end(first: int, short: int, modulus: int) -> Decimal | None:
-    last = first - first % modulus + short
+def _repetition_start(text: str, figure: Figure, numeral: Numeral) -> int | None:
+    again = _REPETITION.match(text, figure.end)
+    if again and again["digits"] == text[figure.start : figure.end] and (again["percent"] or numeral.value < 0):
+        return again.start("digits")
+    return None
+
+
+def _is_plain(text: str, figure: Figure) -> bool:
+    """Whether the paper reads this as a number: not "42nd", "88/km2" or "2¼"."""
+    following = text[figure.end : figure.end + 1]
+    return not (following.isalpha() or following == "/" or _ENDS_IN_VULGAR_FRACTION.match(text, figure.end))
+
+
+def _with_century(text: str, numeral: Numeral) -> Numeral:
+    """1945 for the 45 of "1939-45"; any other numeral as it is."""
+    short = _YEAR_BEFORE.match(text, numeral.start)
+    if not short or short.end() != numeral.end:
+        return numeral
+    first, modulus = int(short[1]), 10 ** len(short[0])
+    last = first - first % modulus + int(short[0])
     if last <= first:
         last += modulus
         if last - first > modulus // 10 + 2:  # "1998-02" crosses a century; "1990-05" is more likely a month
-            return None
-    return Decimal(last)
+            return numeral
+    return numeral._replace(value=Decimal(last))
 
 
-def _spoken(words: list[str]) -> Decimal:
-    total = group = 0
-    for word in words:
-        if word in _SMALL:
-            group += _SMALL[word]
-        elif word in _FACTORS:
-            group = (group or 1) * _FACTORS[word]
-        elif word in _SCALES:
-            total, group = (total + group * _SCALES[word] if group else (total or 1) * _SCALES[word]), 0
-    return Decimal(total + group)
+def _scaled_readings(text: str, figure: Figure, numeral: Numeral) -> list[Numeral]:
+    """The numeral with its scale, and then multiplied by it. A scale may stand inside a loss's brackets, or after."""
+    for end in sorted({figure.end, numeral.end}):
+        if _PERCENT_AFTER.match(text, end):
+            return [numeral._replace(scale="percent")]
+        if multiplier := _multiplier_at(text, end, numeral):
+            written = multiplier["word"].lower()
+            word = _SCALE_IN_FULL.get(written, written)
+            bare = numeral._replace(scale=word if word in SCALES else "")
+            multiplied = bare._replace(
+                value=bare.value * MULTIPLIERS[word],
+                end=max(multiplier.end(), bare.end),
+                anchor=multiplier.start("word"),
+                multiplied=True,
+            )
+            return [bare, multiplied]
+    return [numeral]
+
+
+def _multiplier_at(text: str, place: int, numeral: Numeral) -> regex.Match | None:
+    multiplier = _MULTIPLIER_AFTER_MONEY.match(text, place)
+    if not multiplier or has_currency(text, numeral.anchor) or has_currency(text, numeral.start):
+        return multiplier
+    return _MULTIPLIER_AFTER.match(text, place)
+
+
+def _spoken_readings(text: str, spoken: Spoken) -> list[Numeral]:
+    """As `_scaled_readings`, for a number in words. "A million" has only its multiplied reading."""
+    numeral = Numeral(spoken.value, spoken.start, spoken.end, spoken.anchor)
+    sign = minus_sign_start(text, spoken.start, spoken.end, cell=False)
+    if sign is not None and text[sign].isalpha():  # before a word, a dash is punctuation
+        numeral = numeral._replace(value=-spoken.value, start=sign)
+    word = spoken.scale_word
+    if not word:
+        return [numeral._replace(scale="percent") if _PERCENT_AFTER.match(text, spoken.end) else numeral]
+
+    numeral = numeral._replace(scale=word if word in SCALES else "")
+    word_start = spoken.end - len(word)
+    multiplied = numeral._replace(anchor=word_start, multiplied=True)
+    if word_start == spoken.anchor:
+        return [multiplied]
+    bare_end = spoken.start + len(text[spoken.start : word_start - 1].rstrip())
+    return [numeral._replace(value=numeral.value / MULTIPLIERS[word], end=bare_end), multiplied]

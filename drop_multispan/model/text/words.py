@@ -6,15 +6,17 @@ from functools import cached_property, lru_cache
 
 import regex
 
-from .numerals import DIGITS, SIGN
+from .digits import DIGITS
+from .signs import CURRENCY_CODE, SIGN
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
 _ASCII_WORD = r"[A-Za-z]++(?![^\x00-/:-\x7f])"  # the usual case, which is quicker to match
-_NUMBER_WORD = rf"(?:{SIGN})?(?:{DIGITS}){_LETTER}*"
+_CODE_BEFORE_DIGITS = rf"(?=[A-Za-z]{{2,3}}\d){CURRENCY_CODE}(?=\d)"  # "RMB12,400" is two words
+_NUMBER_WORD = rf"(?=\D?\.?\d)(?:{SIGN})?(?:\d{{1,3}},\d\d?(?=%)|{DIGITS}){_LETTER}*"
 _FLAG = r"[\U0001F1E6-\U0001F1FF]{1,2}[\p{M}\u200d]*"  # for each flag of a run, \X would count all those before it
 _OTHER_CHARACTER = r"(?![\s\p{C}])\X"
-_WORD = regex.compile(rf"(?V1){_ASCII_WORD}|{_NUMBER_WORD}|{_LETTER}+|{_FLAG}|{_OTHER_CHARACTER}")
+_WORD = regex.compile(rf"(?V1){_ASCII_WORD}|{_NUMBER_WORD}|{_CODE_BEFORE_DIGITS}|{_LETTER}+|{_FLAG}|{_OTHER_CHARACTER}")
 _PUNCTUATION = regex.compile(r"[\p{P}\p{Sc}\p{Sm}\p{Sk}]")
 _MARKS = regex.compile(r"\p{Mn}")
 _ALIKE = str.maketrans("−–—‘’“”", "---''\"\"")

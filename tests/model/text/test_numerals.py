@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pairs import AWKWARD_TEXT, tiny_pair, tiny_processor
 
 from drop_multispan.model.heads.arithmetic import ArithmeticHead
-from drop_multispan.model.text.numerals import find_numerals, format_number, parse_number
+from drop_multispan.model.text.numerals import find_numerals, format_number, parse_amount, parse_number
 
 
 def values(text, **options):
@@ -50,7 +50,8 @@ def test_the_end_of_a_year_range_can_be_completed(text, expected):
 @pytest.mark.parametrize(
     "answer, expected",
     [("1,200", "1200"), (" $3.50", "3.5"), ("45%", "45"), ("−4", "-4"), (".5", "0.5")]
-    + [(text, None) for text in ("", "nan", "1e5", "12 yards", "24-20", "1,2")],
+    + [("12 500", "12500"), ("5,82,000", "582000"), ("1'234", "1234"), ("–5", "-5"), ("$-5", "-5"), ("12,4%", "12.4")]
+    + [(text, None) for text in ("", "nan", "1e5", "12 yards", "24-20", "1,2", "(5)", "5 6", "1.2.3")],
 )
 def test_an_answer_is_a_number_only_if_it_is_nothing_more(answer, expected):
     assert parse_number(answer) == (expected and Decimal(expected))
@@ -96,12 +97,20 @@ def test_of_too_many_numbers_those_near_the_questions_words_are_kept():
 
 
 @settings(max_examples=300)
-@given(text=AWKWARD_TEXT, wide=st.booleans(), year_ranges=st.booleans())
-def test_any_text_gives_numerals_whose_own_text_gives_them_again(text, wide, year_ranges):
+@given(text=AWKWARD_TEXT, wide=st.booleans(), year_ranges=st.booleans(), cell=st.booleans())
+def test_any_text_gives_numerals_that_lie_within_it(text, wide, year_ranges, cell):
     parse_number(text)
-    for numeral in find_numerals(text, wide=wide, year_ranges=year_ranges):
+    parse_amount(text)
+    for numeral in find_numerals(text, wide=wide, year_ranges=year_ranges, cell=cell):
         assert 0 <= numeral.start <= numeral.anchor < numeral.end <= len(text)
-        assert year_ranges or format_number(numeral.value) in values(text[numeral.start : numeral.end])
+
+
+@settings(max_examples=300)
+@given(AWKWARD_TEXT)
+def test_a_numerals_own_text_gives_its_size_again(text):
+    for numeral in find_numerals(text):  # the sign of "$(30)" depends on what stands before it
+        again = find_numerals(text[numeral.start : numeral.end])
+        assert abs(numeral.value) in [abs(reading.value) for reading in again]
 
 
 @given(st.decimals(-(10**12), 10**12, places=4))
