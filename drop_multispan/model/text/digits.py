@@ -41,7 +41,7 @@ _LABEL_BEFORE = ending_with(
 _SCORE_BEFORE = ending_with(r"(?<![\d\s]\d\d|\d\s\d)\d[-–]")
 _ROW_BEFORE = ending_with(r"(?<!\d|\b\d\d?\p{Zs}(?=\d{3}))\d{1,3}\p{Zs}")
 _ROW_AFTER = regex.compile(r"\p{Zs}(?!\d\d?\p{Zs}\d{3})\d{1,3}(?!\d)")
-_COMPOUND_AFTER = regex.compile(r"-\p{L}|st\b|nd\b|rd\b|th\b")
+_COMPOUND_AFTER = regex.compile(r"-\p{L}|(?!(?:[kc]?m|kg|k|t|ha|bn|ft|kr)[2²]?\b)\p{Ll}")
 _GROUP_FROM_ZERO = regex.compile(r"\p{Zs}0")
 _COLUMNS = regex.compile(r"\d{3}(?: \d{3})+(?= *+(?:[\r\n\t|]|\Z)| \p{Lu}\p{Ll})")
 _WORD_BEFORE = ending_with(r"\p{L}(?<!\b(?:is|are|was|were|of|to|at|by|about)) +")

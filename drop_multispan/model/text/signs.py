@@ -52,8 +52,9 @@ _RECENT_YEAR = regex.compile(r"(?:18|19|20)\d\d")
 _LIST_NUMBER_DIGITS = 2  # "consists of (1) land and (2) plant"
 
 _MARK = r"\d(?:\s*,\s*\d)*+"
-_FOOTNOTE = regex.compile(rf"\((?<=[\d%)]\()(?:\d\d|{_MARK})\)")
-_CELL_FOOTNOTE = regex.compile(rf"\(\s*+{_MARK}\s*+\)|\((?<=\S\()\s*+\d\d\s*+\)|\[\d\d?\]")
+_TWO_DIGIT_MARK = r"(?<!(?<![\d.,])\d\d?\()\s*+\d\d\s*+"  # not after a small number: "41(11)" is two
+_FOOTNOTE = regex.compile(rf"\((?<=[\d%)]\()(?:{_TWO_DIGIT_MARK}|{_MARK})\)")
+_CELL_FOOTNOTE = regex.compile(rf"\(\s*+{_MARK}\s*+\)|\((?<=\S\(){_TWO_DIGIT_MARK}\)|\[\d\d?\]")
 
 
 def has_currency(text: str, start: int) -> bool:

@@ -77,6 +77,7 @@ def test_digit_grouping_changes_no_value(value, mark):
         ("Revenue 500 450\nCosts 300 200", "500 450 300 200"),
         ("12\t500, 12\n500 and 12  500", "12 500 12 500 12 500"),
         ("12 500 13 200, and in 1999 12 500 men", "12500 13200 1999 12500"),
+        ("12 500km on 3 747s", "12500 3 747"),
         ("of 92% ( 92 % ) and -0.3 ( 0.3 ), but 5 ( 5 )", "92 -0.3 5 5"),
     ],
 )
@@ -94,6 +95,7 @@ def test_columns_stay_apart_and_a_repeated_figure_is_read_once(text, expected):
         (["Gregory Clark(1)", "(1) Includes rent", "N/A", ""], ""),
         (["—", "-", " $ —", "nil", "—%", "---"], "0"),
         (["16,223 (2,9%)"], "16223 2.9"),
+        (["41(11)", "41 (11)"], "41 11"),
         (["(5)% - (7)%"], "-5 -7"),
     ],
 )
