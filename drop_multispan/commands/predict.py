@@ -114,6 +114,7 @@ def _load(args: argparse.Namespace) -> Predict:
     import torch
 
     from ..model.modeling_drop import DropModel
+    from ..training.cpu_kernels import cpu_kernels
 
     device = args.device or torch.accelerator.current_accelerator(check_available=True) or "cpu"
     try:
@@ -125,6 +126,7 @@ def _load(args: argparse.Namespace) -> Predict:
     limits = [n for n in ("max_passage_chars", "max_question_chars") if getattr(args, n) != getattr(ReadOptions, n)]
     settings = {name: getattr(args, name) for name in (*_SETTINGS, *limits) if getattr(args, name) is not None}
 
+    @cpu_kernels(model)
     def predict(questions: list[str], contexts: list[str]) -> list[Answer]:
         results = model.predict(question=questions, context=contexts, **settings)
         return [{**r[0], "alternatives": r[1:]} if isinstance(r, list) else r for r in results]

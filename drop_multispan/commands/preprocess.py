@@ -12,10 +12,12 @@ from ..data.preprocessing.stored import check_destination, save_preprocessed
 from ..data.reading.questions import read_examples, read_hub_dataset
 from ..training.arguments import ModelArguments, ModelOptions, Parser, apply_recipe, build, given_options
 from ..training.models import open_processor
+from ..training.output_folder import explaining_full_disk
 
 REASONS_SHOWN = 10
 
 
+@explaining_full_disk()
 def main(argv: Sequence[str], prog: str) -> int:
     description = "Build and save the dataset that training takes, and report how many answers can be derived."
     parser = Parser((ModelArguments, ModelOptions, ReadOptions), prog=prog, description=description, allow_abbrev=False)
@@ -60,6 +62,6 @@ def _describe(report: dict[str, Any], unlearnable: list[dict[str, Any]]) -> str:
     if unlearnable:
         lines.append(f"\nNo head can learn {len(unlearnable):,} questions:")
         lines += [f"  {item['id']} {item['question']!r}: {item['reason']}" for item in unlearnable[:REASONS_SHOWN]]
-    if unlearnable[REASONS_SHOWN:]:
+    if len(unlearnable) > REASONS_SHOWN:
         lines.append("  ... --json lists them all, as does unlearnable.jsonl in --output_dir.")
     return "\n".join(lines)

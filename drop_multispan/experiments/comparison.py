@@ -15,6 +15,7 @@ from typing import Any
 from ..data.example import Example
 from ..data.files.atomic import write_text
 from ..data.preprocessing.deriving import examples_hash
+from ..evaluation.scores import default_metric
 from ..model.config.errors import InputError
 from ..model.processing_drop import DropProcessor
 from ..training.arguments import Parser, Settings, parse_arguments
@@ -92,6 +93,8 @@ class Comparison:
         first.training.do_train = first.training.do_predict = False
         splits = read_splits(first, processor)
         self.examples = [example for example in splits.validation if example.answers]
+        if first.training.metric not in (None, default_metric(self.examples)):
+            raise InputError("A comparison scores by the questions' own metric, so it does not take another --metric.")
         self.generated = splits.generated
         self.lengths = length_groups(_token_counts(self.examples, processor), edges)
         for row in rows:
@@ -121,7 +124,8 @@ class Comparison:
     def _plan(self, row: Row) -> dict[Path, list[str]]:
         flags, own = [*self.shared, *row.flags, "--do_eval"], self.folder / row.name
         if row.kind == "train":
-            start = [*filter(None, [row.source]), *flags, "--do_train"]
+            recipe = [row.source] if row.source else []
+            start = [*recipe, *flags, "--do_train"]
             runs = {own / f"seed-{seed}": [*start, "--seed", str(seed)] for seed in self.seeds}
         else:
             if row.source not in self.runs and not Path(row.source, "config.json").is_file():
@@ -131,16 +135,14 @@ class Comparison:
                 raise InputError(f"The row {source.name} has no model of its own. Use model:{source.source}.")
             runs = {}
             for model in models:
-                folder = model if row.kind == "results" else own / model.name if model.name[:5] == "seed-" else own
+                scored_in = own / model.name if model.name.startswith("seed-") else own
+                folder = model if row.kind == "results" else scored_in
                 runs[folder] = [*flags, "--do_train", "false", "--model_name_or_path", str(model)]
-        return {
-            folder: [*argv, "--output_dir", str(folder), "--run_name", f"{row.name}/{folder.name}"]
-            for folder, argv in runs.items()
-        }
+        return {folder: [*argv, *_placing(row, folder)] for folder, argv in runs.items()}
 
     def _begin(self, row: Row, folder: Path, argv: list[str]) -> bool:
         """Record what the run is made from, and say whether it has yet to be done."""
-        flags = argv[: argv.index("--run_name", -2) - 2]  # the folder may have been moved
+        flags = argv[: -len(_placing(row, folder))]  # the folder may have been moved
         record: dict[str, Any] = {"flags": flags, "questions": examples_hash(self.examples)}
         if row.kind == "model":
             record["weights"] = [file.stat().st_mtime_ns for file in sorted(Path(flags[-1]).glob("*.safetensors"))]
@@ -159,6 +161,11 @@ class Comparison:
             answers.unlink()
         write_text(folder / RECORD, text)
         return True
+
+
+def _placing(row: Row, folder: Path) -> list[str]:
+    """The flags that end each run's command line."""
+    return ["--output_dir", str(folder), "--run_name", f"{row.name}/{folder.name}"]
 
 
 def _scored_on(settings: Settings) -> tuple[Any, ...]:

@@ -17,7 +17,8 @@ MOST_KEPT_BYTES = 1_500_000_000
 class KeepFreedMemory(TrainerCallback):
     """glibc hands large blocks back to the system, so each step would fault its activations in again, page by page.
 
-    These settings hold for the rest of the process, unless the environment sets its own.
+    These settings hold for the rest of the process, unless the environment sets its own. So `Run` adds this
+    callback, and `DropTrainer` does not.
     """
 
     def __init__(self) -> None:

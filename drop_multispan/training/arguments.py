@@ -13,8 +13,10 @@ from transformers import HfArgumentParser, TrainingArguments
 
 from ..data.answer_cleaning.entities import DEFAULT_NER_MODEL
 from ..data.files.options import ReadOptions
+from ..metric import METRICS
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
+from .checks import refuse_sharding
 from .recipes import built_in, load_recipe
 from .sources import Source, listed, refuse_repeats
 
@@ -111,6 +113,7 @@ class DropTrainingArguments(TrainingArguments):
     lora_rank: int | None = _flag(None, "Train an update of this rank to the encoder's linear layers; save it merged.")
     lora_alpha: float | None = _flag(None, "That update is scaled by alpha / rank. Default: twice the rank.")
     freeze_embeddings: bool = _flag(False, "Leave the encoder's word embeddings as they are.")
+    metric: str | None = _flag(None, f"{', '.join(METRICS)}. Default: tatqa for a set in TAT-QA's layout, else drop.")
     overwrite_output_dir: bool = _flag(False, "Start afresh, replacing the model or the run in output_dir.")
     license: str = _flag("apache-2.0", "The licence on the model's card, by its identifier on the Hub.")
 
@@ -123,6 +126,9 @@ class DropTrainingArguments(TrainingArguments):
     save_total_limit: int | None = _flag(2, "Checkpoints to keep.")
 
     def __post_init__(self) -> None:
+        refuse_sharding(self)  # before transformers asks for DeepSpeed to be installed
+        if self.metric is not None and self.metric not in METRICS:
+            raise InputError(f"--metric is one of {', '.join(METRICS)}, not {self.metric!r}.")
         if self.lora_rank is not None and self.lora_rank < 1:
             raise InputError(f"--lora_rank must be at least 1, not {self.lora_rank}.")
         if self.lora_alpha is not None and not (self.lora_rank and self.lora_alpha > 0):
@@ -161,6 +167,17 @@ class Settings:
 
 
 class Parser(HfArgumentParser):
+    """Raises `InputError` in place of exiting. `flags` has each argument by its name, for recipes."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self.flags: dict[str, argparse.Action] = {}
+        super().__init__(*args, **kwargs)
+
+    def add_argument(self, *args: Any, **kwargs: Any) -> argparse.Action:
+        action = super().add_argument(*args, **kwargs)
+        self.flags.setdefault(action.dest, action)  # --no_x comes after --x, and has the same name
+        return action
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see --help)")
 
@@ -194,31 +211,37 @@ def parse_arguments(argv: Sequence[str] | None = None, prog: str | None = None) 
     return Settings(model, given_options(values), data, reading, training)
 
 
-def apply_recipe(parser: argparse.ArgumentParser, name: str, only_known: bool = False) -> None:
+def apply_recipe(parser: Parser, name: str, only_known: bool = False) -> None:
     """Make a recipe's values the parser's defaults, checked as their flags would be."""
-    actions = {action.dest: action for action in reversed(parser._actions)}
     for key, value in load_recipe(name).items():
-        if key not in actions:
-            if only_known:
-                continue
-            hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(str(key), actions, 1))
+        if key in parser.flags:
+            try:
+                parser.set_defaults(**{key: _as_flag_value(parser.flags[key], value)})
+            except (ValueError, argparse.ArgumentTypeError) as error:
+                raise InputError(f"The recipe {name} has a bad value for {key}, {value!r}: {error}") from error
+        elif not only_known:
+            nearest = difflib.get_close_matches(str(key), parser.flags, n=1)
+            hint = f" Did you mean {nearest[0]}?" if nearest else ""
             raise InputError(f"The recipe {name} has an unknown key, {key}.{hint}")
-        action = actions[key]
-        convert: Any = action.type or str
-        if isinstance(value, bool) and "no" in (action.choices or ()):
-            value = value or "no"  # YAML reads a bare no as false
-        try:
-            if action.nargs == "+" and value is not None:
-                value = [convert(str(item)) for item in (value if isinstance(value, list) else [value])]
-            elif (convert in (int, float) and (value is not None or action.default is not None)) or (
-                value is not None and not isinstance(value, dict | list)
-            ):
-                value = convert(str(value))
-            if action.choices and value not in action.choices:
-                raise ValueError(f"choose from {', '.join(map(str, action.choices))}")
-        except (ValueError, argparse.ArgumentTypeError) as error:
-            raise InputError(f"The recipe {name} has a bad value for {key}, {value!r}: {error}") from error
-        parser.set_defaults(**{key: value})
+
+
+def _as_flag_value(flag: argparse.Action, value: Any) -> Any:
+    """A recipe's value, as its flag would have read it from the command line."""
+    convert: Any = flag.type or str
+    if value is False and "no" in (flag.choices or ()):
+        value = "no"  # YAML reads a bare no as false
+    is_number = convert in (int, float)
+    if value is None:
+        if is_number and flag.default is not None:
+            raise ValueError("it must be a number")
+    elif flag.nargs == "+":
+        items = value if isinstance(value, list) else [value]
+        value = [convert(str(item)) for item in items]
+    elif is_number or not isinstance(value, dict | list):
+        value = convert(str(value))
+    if flag.choices and value not in flag.choices:
+        raise ValueError(f"choose from {', '.join(map(str, flag.choices))}")
+    return value
 
 
 def build(kind: Any, values: dict[str, Any]) -> Any:

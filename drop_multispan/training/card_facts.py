@@ -10,9 +10,11 @@ from typing import Any
 
 import torch
 
+from ..evaluation.scores import METRICS, default_metric
 from ..hub.card import DEFAULT_LICENSE, CardFacts, Provenance, answer_examples
 from .arguments import Settings
 from .models import is_trained
+from .sampling import total_batch_size
 from .splits import Part, Splits
 
 _SETTINGS = (
@@ -26,6 +28,7 @@ _SETTINGS = (
     "lora_rank",
     "lora_alpha",
 )
+_PRECISIONS = {"no": "float32", "bf16": "bfloat16", "fp16": "float16"}
 _OPTIONS = ("max_seq_length", "doc_stride", "long_passages", "answer_selection", "tag_loss", "tag_decoding")
 
 
@@ -47,7 +50,9 @@ def describe_data(settings: Settings, splits: Splits) -> Provenance:
     for part in splits.validation_parts:
         held_out = f"held-out passages of {source(part, 'train')}"
         origin = held_out if data.validation_share else source(part, "validation")
-        evaluated_on.append(f"{len(part.examples):,} questions from {origin}")
+        metric = settings.training.metric or default_metric(part.examples)
+        scored_by = "" if metric == "drop" else f", by {METRICS[metric]}"
+        evaluated_on.append(f"{len(part.examples):,} questions from {origin}{scored_by}")
     own_training = data.train_file or data.preprocessed_dir
     return Provenance(
         trained_on="; ".join(trained_on),
@@ -89,8 +94,8 @@ def gather_facts(trainer: Any) -> CardFacts:
     settings = {
         "epochs": round(state.epoch or 0, 2),
         "steps": state.global_step,
-        "batch_size": args.train_batch_size * args.gradient_accumulation_steps * args.world_size,
-        "precision": "bfloat16" if args.bf16 else "float16" if args.fp16 else "float32",
+        "batch_size": total_batch_size(args),
+        "precision": _PRECISIONS.get(trainer.mixed_precision, trainer.mixed_precision),
     }
     for name in _SETTINGS:
         if (value := getattr(args, name, None)) is not None:
@@ -156,7 +161,7 @@ def _with_scores_of_sets(data: Provenance, sets: Any, evaluation: dict[str, floa
 
 def _hardware(args: Any) -> str:
     if args.device.type == "cuda":
-        return f"{args.world_size * max(args.n_gpu, 1)} × {torch.cuda.get_device_name(args.device)}"
+        return f"{args.world_size} × {torch.cuda.get_device_name(args.device)}"
     if args.device.type != "cpu":
         return f"{args.world_size} × {args.device.type}"
     name = platform.processor() or platform.machine()

@@ -1,5 +1,7 @@
 """The same arithmetic as torch's layers, by kernels that are faster on a CPU. Elsewhere each is the stock layer."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
@@ -14,16 +16,36 @@ MIN_PRODUCTS = 1 << 23  # below this many multiplications, oneDNN's set-up costs
 DROPOUT_LEVELS = 1 << 16
 
 
-def use_cpu_kernels(model: nn.Module) -> None:
-    """Change the layers of this one model in place. Its weights and their names stay as they are."""
-    for module in model.modules():
-        if type(module) is nn.Linear:
-            module.__class__ = Linear
-        elif type(module) is nn.Dropout:
-            module.__class__ = Dropout
-    config: Any = getattr(model, "config", None)
-    if getattr(model, "_supports_attention_backend", False) and config._attn_implementation == "sdpa":
-        config._attn_implementation = ATTENTION
+@contextmanager
+def cpu_kernels(model: Any, device: torch.device | None = None) -> Iterator[None]:
+    """Within the block, a `DropModel` uses the faster kernels if `device`, by default its own, is a CPU.
+
+    with cpu_kernels(model):
+        answers = model.predict(questions, contexts)
+    """
+    if (device or model.device).type != "cpu":
+        yield
+        return
+    with faster_layers(model.encoder), faster_layers(model.heads):
+        yield
+
+
+@contextmanager
+def faster_layers(network: nn.Module) -> Iterator[None]:
+    """Change the layers of this one network in place, and change them back. Its weights and their names stay."""
+    replacements: dict[type, type] = {nn.Linear: Linear, nn.Dropout: Dropout}
+    with ExitStack() as undo:
+        for module in network.modules():
+            if type(module) in replacements:
+                undo.callback(setattr, module, "__class__", type(module))
+                module.__class__ = replacements[type(module)]
+        config: Any = getattr(network, "config", None)
+        if getattr(network, "_supports_attention_backend", False) and config._attn_implementation == "sdpa":
+            AttentionInterface.register(ATTENTION, attention)
+            AttentionMaskInterface.register(ATTENTION, sdpa_mask)
+            undo.callback(setattr, config, "_attn_implementation", "sdpa")
+            config._attn_implementation = ATTENTION
+        yield
 
 
 @cache
@@ -32,7 +54,7 @@ def onednn_is_faster() -> bool:
 
     On those without AVX-512, MKL is the faster one.
     """
-    processor = torch.cpu.get_capabilities()
+    processor = getattr(torch.cpu, "get_capabilities", dict)()  # torch has it from 2.11
     wide_amd = "AMD" in str(processor.get("cpu_name")) and bool(processor.get("avx512_f"))
     return wide_amd and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
@@ -112,7 +134,3 @@ def attention(
             scores += mask.logical_not().view(torch.uint8).to(scores.dtype).mul_(torch.finfo(scores.dtype).min / 2)
         mixed.append((nn.functional.dropout(scores.softmax(-1), dropout) @ values).transpose(0, 1))
     return torch.stack(mixed), None
-
-
-AttentionInterface.register(ATTENTION, attention)
-AttentionMaskInterface.register(ATTENTION, sdpa_mask)

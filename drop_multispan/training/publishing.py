@@ -18,6 +18,7 @@ from ..model.saving.folder_files import CARD_NAME
 from ..model.saving.uploading import Destination, explained
 from .adapters import is_adapted, merged, save_unmerged
 from .card_facts import gather_facts
+from .output_folder import explaining_full_disk, staged_into
 
 logger = logging.getLogger(__name__)
 
@@ -47,24 +48,33 @@ class PublishingTrainer(Trainer):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self._card_fields: dict[str, Any] = {}
         self._uploads: ThreadPoolExecutor | None = None
+        self.push_in_progress: PushInProgress | None = None
         super().__init__(*args, **kwargs)
+        self.mixed_precision = self.accelerator.mixed_precision  # the accelerator's is reset by the next arguments
 
     def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
         if self.is_world_process_zero():
             self._destination = self._wanted(token=token, private=private).open()
-            self.hub_model_id, self.push_in_progress = self._destination.repo_id, None
+            self.hub_model_id = self._destination.repo_id
 
     def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
-        """Write a whole model, with any adapter merged into it."""
-        is_checkpoint = output_dir is not None and _internal_call
-        with merged(self._model):
-            super().save_model(output_dir, _internal_call=True)
-            if not is_checkpoint:
-                self._write_card(output_dir or self.args.output_dir)
-        if output_dir and is_checkpoint and is_adapted(self._model) and self.args.should_save:
-            save_unmerged(self._model, output_dir)
+        """Write a whole model, with any adapter merged. If that fails, a model that was there is left whole."""
+        folder = output_dir or self.args.output_dir
+        with explaining_full_disk():
+            if output_dir is not None and _internal_call:  # this is how Trainer asks for a checkpoint
+                self._save_in_checkpoint(folder)
+            elif self.args.should_save:
+                with staged_into(Path(folder)) as staging, merged(self._model):
+                    super().save_model(str(staging), _internal_call=True)
+                    self._write_card(str(staging))
         if self.args.push_to_hub and not _internal_call:
-            self.upload(output_dir or self.args.output_dir, "Model save")
+            self.upload(folder, "Model save")
+
+    def _save_in_checkpoint(self, folder: str) -> None:
+        with merged(self._model):
+            super().save_model(folder, _internal_call=True)
+        if is_adapted(self._model) and self.args.should_save:
+            save_unmerged(self._model, folder)
 
     def create_model_card(
         self,
@@ -108,10 +118,14 @@ class PublishingTrainer(Trainer):
         self.callback_handler.on_push_begin(self.args, self.state, self.control)
         if not self.is_world_process_zero():
             return None
-        self._finish_current_push()
+        if self.push_in_progress:
+            self.push_in_progress.wait_until_done()
         wanted = self._wanted(**where)
-        command = ["drop-multispan", "push", saved_in, wanted.repo_id, *(["--private"] if wanted.private else [])]
-        command += ["--revision", wanted.revision] if wanted.revision else []
+        command = ["drop-multispan", "push", saved_in, wanted.repo_id]
+        if wanted.private:
+            command.append("--private")
+        if wanted.revision:
+            command += ["--revision", wanted.revision]
         retry = f"The model is safe in {saved_in}. To try again: {shlex.join(command)}"
         try:
             destination = wanted.open()
@@ -128,7 +142,7 @@ class PublishingTrainer(Trainer):
 
     def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
         args, strategy = self.args, self.args.hub_strategy.value
-        busy = self.is_world_process_zero() and self.push_in_progress and not self.push_in_progress.is_done()
+        busy = self.push_in_progress and not self.push_in_progress.is_done()
         if not self.is_world_process_zero() or strategy == "end" or (busy and not args.hub_always_push):
             return
         self.callback_handler.on_push_begin(args, self.state, self.control)
@@ -160,7 +174,8 @@ class PublishingTrainer(Trainer):
 
     def _in_background(self, send: Any) -> Any:
         self._uploads = self._uploads or ThreadPoolExecutor(1)  # one at a time, so that they arrive in order
-        self.push_in_progress = PushInProgress([job := self._uploads.submit(send)])
+        job = self._uploads.submit(send)
+        self.push_in_progress = PushInProgress([job])
         return job
 
     def _wanted(self, **where: Any) -> Destination:

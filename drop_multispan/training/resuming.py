@@ -8,6 +8,7 @@ from typing import Any
 
 from ..data.files.atomic import write_text
 from ..model.config.errors import InputError
+from .sampling import total_batch_size
 
 # It is there from the start of a run until all its results are written, and says which run that is.
 MARKER = "unfinished_run.json"
@@ -49,8 +50,8 @@ def refuse_overwrite(args: Any) -> None:
 
 def describe(args: Any, identity: dict[str, Any]) -> dict[str, Any]:
     """The identity of a run's model and data, with the settings that shape its weights."""
-    batch = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
-    return identity | {"batch size": batch} | {name: str(getattr(args, name)) for name in _SHAPE_THE_WEIGHTS}
+    settings = {name: str(getattr(args, name)) for name in _SHAPE_THE_WEIGHTS}
+    return identity | {"batch size": total_batch_size(args)} | settings
 
 
 def begin(args: Any, identity: dict[str, Any]) -> str | None:

@@ -9,26 +9,27 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from datasets import Dataset, concatenate_datasets
-from transformers import set_seed
+from datasets import Dataset
+from transformers import TrainerCallback, set_seed
 
 from ..data.example import Example
-from ..data.preprocessing.deriving import column, count_tokens, derive, examples_hash, learnable, settings_hash
+from ..data.preprocessing.deriving import count_tokens, examples_hash, settings_hash
 from ..evaluation.report import write_report
 from ..evaluation.scores import format_table, summarise
-from ..generator import with_wrong_passages
-from ..generator.mixture import generate_beside
 from ..model.config.errors import InputError
 from . import pretraining, resuming
 from .adapters import partly_frozen
+from .allocator import KeepFreedMemory
 from .arguments import Settings
 from .card_facts import describe_data
+from .checks import check_arguments
 from .models import is_trained, open_model
+from .output_folder import FolderClaim, explaining_full_disk
 from .publishing import check_access
 from .results import ResultFiles
 from .splits import read_splits
 from .trainer import DropTrainer
+from .training_rows import training_rows
 
 logger = logging.getLogger(__name__)
 
@@ -38,35 +39,84 @@ GENERATED_NOTE = "These questions are generated from templates. A score on them 
 class Run:
     """Opens the model and reads the data, so that a mistake in either is found at once."""
 
+    @explaining_full_disk()
     def __init__(self, settings: Settings) -> None:
         self.settings, self.args = settings, settings.training
         self.folder = Path(self.args.output_dir)
+        self._claim = FolderClaim(self.folder)
+        self._results = ResultFiles(self.folder, settings.data.files, self.args.should_save)
         if self.args.do_train:
             resuming.refuse_overwrite(self.args)
+        if self.args.do_train and self.args.should_save:
+            self._claim.check()
+        check_arguments(self.args)
         check_access(self.args)
-        self._results = ResultFiles(self.folder, settings.data.files, self.args.should_save)
+
         set_seed(self.args.seed)
         self.model = open_model(settings.model, settings.options)
         if not self.args.do_train and not is_trained(settings.model):
             logger.warning(f"{settings.model.model_name_or_path} is a bare encoder, and its heads are not trained.")
         self.splits = read_splits(settings, self.model.processor)
-        self._pretraining_rows = None
-        if self.args.do_train and settings.data.pretrain_questions:
-            generated = self._generate(settings.data.pretrain_questions, self.args.seed + 1)
-            self._pretraining_rows = learnable(generated)
-        rows, self._skipped = self._training_rows() if self.args.do_train else (None, 0)
+        self._rows = training_rows(settings, self.splits, self.model) if self.args.do_train else None
+
         sets = {name: part.examples for name, part in self.splits.validation_sets.items()}
-        self.trainer = DropTrainer(self.model, self.args, rows, sets or self.splits.validation or None)
+        self.trainer = DropTrainer(
+            self.model,
+            self.args,
+            train_dataset=self._rows.main if self._rows else None,
+            eval_dataset=sets or self.splits.validation or None,
+            callbacks=self._callbacks(),
+        )
         self.trainer.provenance = describe_data(settings, self.splits)
+
+    def _callbacks(self) -> list[TrainerCallback]:
+        return [KeepFreedMemory()] if self.args.device.type == "cpu" else []
 
     @property
     def training_notes(self) -> list[str]:
         """The lines of the card's "Trained on" after the first. Append to it to say more."""
         return self.trainer.provenance.notes if self.trainer.provenance else []
 
+    @explaining_full_disk()
     def train(self) -> dict[str, float]:
-        """Train, from the last whole checkpoint if this run was interrupted, and save the model."""
-        identity = {
+        """Train, from the last whole checkpoint if this run was interrupted, and save the model.
+
+        From here until `finish`, no other process can train into the folder.
+        """
+        if self._rows is None:
+            raise InputError("This run has no training questions: give --do_train and --train_file.")
+        if self.args.should_save:
+            self._claim.acquire()
+        try:
+            metrics = self._train_stages(self._rows.pretraining)
+            self.trainer.save_model(_internal_call=True)
+            self.trainer.save_state()
+        except BaseException:
+            self._claim.release()
+            raise
+        rows = self.trainer.train_dataset
+        tokens = count_tokens(rows) * (self.trainer.state.epoch or 0)
+        if self._rows.pretraining is not None:
+            tokens += count_tokens(self._rows.pretraining)
+        metrics |= {"train_samples": len(rows), "train_skipped": self._rows.skipped, "train_tokens": round(tokens)}
+        self._results.write_json("train_results.json", metrics)
+        return metrics
+
+    def _train_stages(self, pretraining_rows: Dataset | None) -> dict[str, float]:
+        identity = self._identity()
+        with self.args.main_process_first(local=False, desc="looking for checkpoints"):
+            checkpoint = resuming.begin(self.args, identity)
+        if checkpoint:
+            logger.info(f"Resuming from {checkpoint}.")
+        # Trainer prints its log. Both stages train one adapter, so that the whole update has its rank.
+        with redirect_stdout(sys.stderr), partly_frozen(self.model, self.args):
+            if pretraining_rows is not None and not checkpoint:
+                pretraining.pretrain(self.model, pretraining_rows, self.args, identity, self._callbacks())
+            return self.trainer.train(resume_from_checkpoint=checkpoint).metrics
+
+    def _identity(self) -> dict[str, Any]:
+        """The model and the data. A run resumes only from one that had the same."""
+        return {
             "model": self.settings.model.model_name_or_path,
             "options": json.dumps(self.settings.options, sort_keys=True),
             "preprocessing": settings_hash(self.model.processor),
@@ -75,23 +125,6 @@ class Run:
             "number of questions": len(self.trainer.train_dataset),
             "pre-training": [self.settings.data.pretrain_questions, self.args.pretrain_learning_rate],
         }
-        with self.args.main_process_first(local=False, desc="looking for checkpoints"):
-            checkpoint = resuming.begin(self.args, identity)
-        if checkpoint:
-            logger.info(f"Resuming from {checkpoint}.")
-        first = self._pretraining_rows
-        # Trainer prints its log. Both stages train one adapter, so that the whole update has its rank.
-        with redirect_stdout(sys.stderr), partly_frozen(self.model, self.args):
-            if first is not None and not checkpoint:
-                pretraining.pretrain(self.model, first, self.args, identity)
-            metrics = self.trainer.train(resume_from_checkpoint=checkpoint).metrics
-        self.trainer.save_model(_internal_call=True)
-        self.trainer.save_state()
-        metrics |= {"train_samples": len(self.trainer.train_dataset), "train_skipped": self._skipped}
-        passes = ((self.trainer.train_dataset, self.trainer.state.epoch or 0), (first, 1))
-        metrics["train_tokens"] = round(sum(count_tokens(rows) * times for rows, times in passes if rows is not None))
-        self._results.write_json("train_results.json", metrics)
-        return metrics
 
     def evaluate(self) -> dict[str, float]:
         """Score the validation questions, print the table, and write the answers and the report.
@@ -114,9 +147,9 @@ class Run:
     def _report(self, examples: Sequence[Example], predictions: dict[str, Any], name: str = "") -> None:
         if self.args.should_save:
             page = self.folder / (f"report_{name}.html" if name else "report.html")
-            write_report(page, examples, predictions, self.trainer.state.log_history)
+            write_report(page, examples, predictions, self.trainer.state.log_history, metric=self.args.metric)
         if self.trainer.is_world_process_zero():
-            table = format_table(summarise(examples, predictions))
+            table = format_table(summarise(examples, predictions, self.args.metric))
             print(f"{name}\n\n{table}\n" if name else table)
             if self.splits.generated:
                 print(f"\n{GENERATED_NOTE}")
@@ -133,6 +166,7 @@ class Run:
             self.trainer.create_model_card()
             resuming.finish(self.args)
             pretraining.clear(self.args)
+            self._claim.release()
         logger.info(f"The results are in {self.folder}.")
         saved_in = self.args.output_dir if self.args.do_train else self.settings.model.model_name_or_path
         if self.args.push_to_hub and (commit := self.trainer.upload(saved_in, "End of training")):
@@ -147,35 +181,3 @@ class Run:
         if self.args.do_predict:
             self.predict()
         self.finish()
-
-    def _training_rows(self) -> tuple[Dataset, int]:
-        """The rows of one epoch, and the number of questions that are skipped for having no derivation."""
-        data, examples, rows = self.settings.data, self.splits.train, self.splits.train_rows
-        if rows is None:
-            rows = self._derive(examples)
-        times = list(self.splits.times)
-        if data.wrong_passage_share:
-            if not any(head.DECLINES for head in self.model.heads.values()):
-                raise InputError("--wrong_passage_share needs no_answer among --heads.")
-            if wrong := with_wrong_passages(examples, data.wrong_passage_share, self.args.seed):
-                rows = concatenate_datasets([rows, self._derive(wrong)])
-                times += [1] * len(wrong)
-        kept = learnable(rows)
-        skipped = len(rows) - len(kept)
-        if max(times) > 1:
-            repeats = np.asarray(times)[column(rows, "learnable")]
-            kept = kept.select(np.repeat(np.arange(len(kept)), repeats), keep_in_memory=True)
-        if data.mix_questions:
-            mixed = self._generate(data.mix_questions, self.args.seed + 2)
-            kept = concatenate_datasets([kept, learnable(mixed)])
-        return kept, skipped
-
-    def _generate(self, count: int, seed: int) -> Dataset:
-        logger.info(f"Generating {count:,} questions, over invented and training passages.")
-        return self._derive(generate_beside(self.splits.train, count, seed, self.model.config))
-
-    def _derive(self, examples: Sequence[Example]) -> Dataset:
-        """The main process does the work, and the others find it in the cache."""
-        processes, use_cache = self.settings.data.preprocessing_num_workers, self.settings.use_cache
-        with self.args.main_process_first(local=False, desc="preprocessing"):
-            return derive(examples, self.model.processor, num_proc=processes, use_cache=use_cache)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from .sources import short_names, times_seen, with_unique_ids
 logger = logging.getLogger(__name__)
 
 GENERATED_FOR_EVALUATION = 600
+CHECKED_AT_ONCE = 64
 
 
 @dataclass
@@ -88,6 +90,7 @@ def read_splits(settings: Settings, processor: DropProcessor) -> Splits:
         part.examples = [example for example, count in zip(offered, times, strict=True) if count]
         splits.times += [count for count in times if count]
     splits.train, splits.validation = _joined(splits.train_parts), _joined(splits.validation_parts)
+    check_readable([*splits.validation_parts, Part(data.test_file or "", splits.test)], processor)
 
     if splits.train_rows is not None:
         kept = {example.id for example in splits.train}
@@ -96,6 +99,26 @@ def read_splits(settings: Settings, processor: DropProcessor) -> Splits:
     if data.ner_cleaning and args.do_train:
         _clean_answers(splits, settings)
     return splits
+
+
+def check_readable(parts: Sequence[Part], processor: DropProcessor) -> None:
+    """Name the first question in which the tokenizer finds no text, as in a passage of only invisible characters."""
+    for part in parts:
+        for start in range(0, len(part.examples), CHECKED_AT_ONCE):
+            examples = part.examples[start : start + CHECKED_AT_ONCE]
+            if not _objection(examples, processor):
+                continue
+            for example in examples:
+                if objection := _objection([example], processor):
+                    raise InputError(f"{part.path or 'The dataset'}, the row with id {example.id}: {objection}")
+
+
+def _objection(examples: Sequence[Example], processor: DropProcessor) -> str | None:
+    try:
+        processor.pairs([example.question for example in examples], [example.context for example in examples])
+    except InputError as error:
+        return str(error)
+    return None
 
 
 class _Reader:

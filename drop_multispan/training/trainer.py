@@ -1,117 +1,125 @@
-"""A Trainer that takes raw questions, and evaluates by DROP's EM and F1."""
+"""A Trainer that takes raw questions, and evaluates by answering them."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
-from accelerate.utils import gather_object
-from datasets import Dataset
-from transformers.trainer_utils import PredictionOutput, speed_metrics
+from transformers import set_seed
 
-from ..data.example import Example
-from ..data.files.atomic import check_output
-from ..data.preprocessing.deriving import as_examples, column, preprocess
-from ..evaluation.scores import summarise
-from ..model.answering import answer
+from ..data.preprocessing.deriving import column, preprocess
 from ..model.config.errors import InputError
 from ..model.network.encoder import refresh_dropout
-from ..model.network.precision import fastest_precision
-from .adapters import is_adapted, load_unmerged, partly_frozen, refuse_foreign_adapters
-from .allocator import KeepFreedMemory
+from .adapters import UNMERGED_NAME, is_adapted, load_unmerged, partly_frozen, refuse_foreign_adapters
 from .arguments import DropTrainingArguments
-from .cpu_kernels import use_cpu_kernels
+from .checks import check_arguments, check_parts, refuse_stream
+from .cpu_kernels import cpu_kernels
+from .evaluating import EvaluatingTrainer
 from .loss_watch import LossWatch
+from .output_folder import explaining_full_disk
+from .overrides import needed_by_model, overriding
 from .publishing import PublishingTrainer
 from .resuming import list_contents
-from .sampling import LengthSampler
-from .sources import with_unique_ids
+from .sampling import LengthSampler, total_batch_size
 
-# How the figures of several evaluation sets become one, by which the best checkpoint can be chosen.
-_OVER_SETS: dict[str, Callable] = {"exact_match": fmean, "f1": fmean, "loss": fmean, "questions": sum}
-
-
-class Evaluated(NamedTuple):
-    """Questions, and the model's answers to them by id."""
-
-    examples: Sequence[Example]
-    predictions: dict[str, Any]
+# Under these flags, which answering honours by autocast, Trainer would leave the model on the CPU.
+_PLACING_THE_MODEL = {"bf16_full_eval": False, "fp16_full_eval": False}
 
 
-class DropTrainer(PublishingTrainer):
+class DropTrainer(EvaluatingTrainer, PublishingTrainer):
     """Datasets are lists of `Example`, or anything that `read_examples` takes; `train_dataset` may be preprocessed.
 
-    Unless `args` asks for bf16 or fp16, training runs in the precision that the model's config chooses.
+    Unless `args` asks for bf16 or fp16, training runs in the precision that the model's config chooses. `args` is left
+    as it was given. Beside the weights, training on a CPU changes one thing: an unset `attention_dropout` becomes 0.
+
+        trainer = DropTrainer(model, DropTrainingArguments("outputs/mine"), "train.csv", "dev.csv")
+        trainer.train()
+        trainer.evaluate()  # {"eval_exact_match": ..., "eval_f1": ..., "eval_loss": ..., ...}
     """
 
-    control: Any
-
     def __init__(
-        self, model: Any, args: Any = None, train_dataset: Any = None, eval_dataset: Any = None, **kwargs: Any
+        self, model: Any = None, args: Any = None, train_dataset: Any = None, eval_dataset: Any = None, **kwargs: Any
     ) -> None:
         args = args or DropTrainingArguments()
-        _check(args)
+        check_arguments(args)
+        check_parts(args, kwargs)
+        self._while_training: ExitStack | None = None
+        self.model_init = model_init = kwargs.pop("model_init", None)
+        if (model is None) == (model_init is None):
+            raise InputError("DropTrainer takes either model or model_init.")
+        if model is None:  # it is needed before Trainer would make it: its config chooses the precision
+            set_seed(args.seed)
+            model = self.call_model_init()
         refuse_foreign_adapters(model)
-        _choose_precision(args, model.config)
-        if train_dataset is not None and "input_ids" not in getattr(train_dataset, "column_names", ()):
-            with args.main_process_first(local=False, desc="preprocessing"):
-                train_dataset = preprocess(train_dataset, model.processor)
-        if args.device.type == "cpu":
-            args.dataloader_pin_memory = False
-            use_cpu_kernels(model.encoder)
-            use_cpu_kernels(model.heads)
-            if train_dataset is not None and model.config.attention_dropout is None:
-                model.config.attention_dropout = 0.0  # it needs a random number for every pair of tokens
-                refresh_dropout(model.encoder, model.config)
-        args.logging_nan_inf_filter = False  # it waits for the device after every batch, to hide what must stop the run
-        kwargs.setdefault("processing_class", model.processor)
-        kwargs.setdefault("data_collator", partial(_collate_with_ids, model.processor.collate))
-        super().__init__(model, args, train_dataset=train_dataset, eval_dataset=eval_dataset, **kwargs)
+
+        self._questions = None if _is_preprocessed(train_dataset) else train_dataset
+        if self._questions is not None:
+            train_dataset = _preprocess(self._questions, model, args)
+        self._given_parts = {name for name, part in kwargs.items() if part is not None}
+        kwargs |= self._parts_from(model)
+        self._changes = needed_by_model(args, model.config)
+        with overriding(args, self._changes | _PLACING_THE_MODEL):
+            super().__init__(model, args, train_dataset=train_dataset, eval_dataset=eval_dataset, **kwargs)
+        self.model_init = model_init
         self._loss_watch = LossWatch()
         self.add_callback(self._loss_watch)
-        if args.device.type == "cpu":
-            self.add_callback(KeepFreedMemory())
+
+    def _parts_from(self, model: Any) -> dict[str, Any]:
+        """The Trainer's parts that follow the model, but for those that the caller gave."""
+        collate = partial(_collate_with_ids, model.processor.collate)
+        parts = {"processing_class": model.processor, "data_collator": collate}
+        return {name: part for name, part in parts.items() if name not in self._given_parts}
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
-        with partly_frozen(self._model, self.args):
+        """As `Trainer.train`. However it ends, the model has stock layers again, with the update of `lora_rank`."""
+        with explaining_full_disk(), overriding(self.args, self._changes), ExitStack() as undo:
+            self._while_training = undo
+            undo.callback(setattr, self, "_while_training", None)
+            if self.model_init is None:
+                undo.enter_context(self._set_up(self._model))
             return super().train(*args, **kwargs)
 
-    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
-        if is_adapted(self._model):
-            load_unmerged(self._model, resume_from_checkpoint)
-        else:
-            super()._load_from_checkpoint(resume_from_checkpoint, model)
+    def call_model_init(self, trial: Any = None) -> Any:
+        """Each training starts with a new model, whose options may call for other rows."""
+        model = super().call_model_init(trial)
+        if self._while_training is not None:
+            if self._questions is not None:
+                self.train_dataset = _preprocess(self._questions, model, self.args)
+            for name, part in self._parts_from(model).items():
+                setattr(self, name, part)
+            self._while_training.enter_context(self._set_up(model))
+        return model
 
-    def _load_best_model(self) -> None:
-        if is_adapted(self._model):
-            load_unmerged(self._model, self.state.best_model_checkpoint)
-        else:
-            super()._load_best_model()
+    @contextmanager
+    def _set_up(self, model: Any) -> Iterator[None]:
+        on_cpu = self.args.device.type == "cpu"
+        if on_cpu and model.config.attention_dropout is None:
+            model.config.attention_dropout = 0.0  # it needs a random number for every pair of tokens
+            refresh_dropout(model.encoder.get_base_model() if is_adapted(model) else model.encoder, model.config)
+        if getattr(self.args, "lora_rank", None) and not is_adapted(model):
+            # After an earlier training, these would still hold the adapter that was then merged.
+            self.optimizer, self.model_wrapped = None, self.model
+        with partly_frozen(model, self.args), cpu_kernels(model, self.args.device):
+            yield
 
-    def _remove_unused_columns(self, dataset: Dataset, description: str | None = None) -> Dataset:
-        return dataset  # the collator takes what it needs, and the ids name the questions of a failed step
-
-    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-        rows, args = self.train_dataset if train_dataset is None else train_dataset, self.args
-        if args.train_sampling_strategy != "group_by_length":
-            return super()._get_train_sampler(rows)
-        total = args.train_batch_size * args.gradient_accumulation_steps * args.world_size
-        return LengthSampler(column(rows, "length"), total, args.seed if args.data_seed is None else args.data_seed)
+    def get_train_dataloader(self) -> Any:
+        with overriding(self.args, self._changes):
+            return super().get_train_dataloader()
 
     def create_optimizer(self, *args: Any, **kwargs: Any) -> Any:
-        fresh, rate = self.optimizer is None, getattr(self.args, "head_learning_rate", None)
+        is_fresh = self.optimizer is None
         try:
             optimizer = super().create_optimizer(*args, **kwargs)
         except (ImportError, ValueError) as error:
             raise InputError(f"Cannot build the optimiser; check --optim and --learning_rate. {error}") from error
-        if fresh and rate is not None:
+        head_rate = getattr(self.args, "head_learning_rate", None)
+        if is_fresh and head_rate is not None:
             pretrained = {id(weight) for weight in self.model.encoder.parameters()}
             for group in list(optimizer.param_groups):
                 new = [weight for weight in group["params"] if id(weight) not in pretrained]
                 group["params"] = [weight for weight in group["params"] if id(weight) in pretrained]
-                optimizer.add_param_group({**group, "params": new, "lr": rate})
+                optimizer.add_param_group({**group, "params": new, "lr": head_rate})
         return optimizer
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any) -> Any:
@@ -121,6 +129,16 @@ class DropTrainer(PublishingTrainer):
             self._loss_watch.record(ids, outputs.log_likelihood)
         return (loss, outputs) if return_outputs else loss
 
+    # The methods below are private in Trainer. `checks.PRIVATE_HOOKS` lists them.
+
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        args = self.args
+        rows = self.train_dataset if train_dataset is None else train_dataset
+        if args.train_sampling_strategy != "group_by_length":
+            return super()._get_train_sampler(rows)
+        seed = args.seed if args.data_seed is None else args.data_seed
+        return LengthSampler(column(rows, "length"), total_batch_size(args), seed)
+
     def _run_epoch(self, model: Any, epoch: int, train_dataloader: Any, **kwargs: Any) -> None:
         # With several processes, the loader that skips a resumed epoch's batches does not pass the epoch on.
         if hasattr(train_dataloader, "set_epoch"):
@@ -129,106 +147,37 @@ class DropTrainer(PublishingTrainer):
         if self.state.global_step < self.state.max_steps:
             super()._run_epoch(model, epoch, train_dataloader, **kwargs)
 
-    def _determine_best_metric(self, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return super()._determine_best_metric(*args, **kwargs)
-        except KeyError as error:  # its message lists the metrics that there are
-            raise InputError(error.args[0]) from error
-
     def _save_rng_state(self, output_dir: str) -> None:
-        """These are the last files that each process adds to a checkpoint."""
+        """These are the last files that each process adds. `on_save` comes only after older checkpoints are gone."""
         super()._save_rng_state(output_dir)
         self.accelerator.wait_for_everyone()
         if self.args.should_save:
             list_contents(Path(output_dir))
 
-    def evaluate(self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval") -> Any:
-        """The loss, and EM and F1 overall, by answer type and by head. `self.evaluated` keeps the answers.
-
-        A dictionary of sets gives `eval_<name>_f1` and so on for each, and their means as `eval_f1` and
-        `eval_exact_match`; `self.evaluated_sets` keeps each one's answers. A name evaluates that set alone.
-        """
-        source = self.eval_dataset if eval_dataset is None else eval_dataset
-        if isinstance(source, str) and isinstance(self.eval_dataset, dict):
-            source = self.eval_dataset.get(source, source)
-        if source is None:
-            raise InputError("There is nothing to evaluate: give eval_dataset.")
-        if isinstance(source, dict):
-            metrics = self._evaluate_sets(source, metric_key_prefix)
+    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
+        if is_adapted(self._model):
+            load_unmerged(self._model, resume_from_checkpoint)
+        elif Path(resume_from_checkpoint, UNMERGED_NAME).exists():
+            raise InputError(f"{resume_from_checkpoint} was trained with an adapter: give the same --lora_rank.")
         else:
-            self.evaluated, metrics = self._evaluate_set(source, metric_key_prefix)
-        self.log(metrics)
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
-        return metrics
+            super()._load_from_checkpoint(resume_from_checkpoint, model)
 
-    def _evaluate_set(self, source: Any, prefix: str) -> tuple[Evaluated, dict[str, float]]:
-        examples = with_unique_ids(as_examples(source))
-        predictions, metrics = self._answer(examples, prefix)
-        return Evaluated(examples, predictions), metrics
+    def _load_best_model(self) -> None:
+        if is_adapted(self._model):
+            load_unmerged(self._model, self.state.best_model_checkpoint)
+        else:
+            super()._load_best_model()
 
-    def _evaluate_sets(self, sources: dict[str, Any], prefix: str) -> dict[str, float]:
-        metrics: dict[str, float] = {}
-        self.evaluated_sets: dict[str, Evaluated] = {}
-        for name, source in sources.items():
-            self.evaluated_sets[name], own = self._evaluate_set(source, f"{prefix}_{name}")
-            metrics |= own
-        for key, combine in _OVER_SETS.items():
-            values = [metrics[f"{prefix}_{name}_{key}"] for name in sources if f"{prefix}_{name}_{key}" in metrics]
-            if values:
-                metrics[f"{prefix}_{key}"] = combine(values)
-        sets = self.evaluated_sets.values()
-        examples = with_unique_ids([example for each in sets for example in each.examples])
-        answers = [item for each in sets for item in each.predictions.values()]
-        self.evaluated = Evaluated(examples, dict(zip((example.id for example in examples), answers, strict=True)))
-        return metrics
 
-    def predict(self, test_dataset: Any, ignore_keys: Any = None, metric_key_prefix: str = "test") -> PredictionOutput:
-        """`predictions` maps each id to the dictionary that `model.predict` gives."""
-        predictions, metrics = self._answer(
-            with_unique_ids(as_examples(test_dataset, labelled=False)), metric_key_prefix
-        )
-        self.control = self.callback_handler.on_predict(self.args, self.state, self.control, metrics)
-        return PredictionOutput(predictions=predictions, label_ids=None, metrics=metrics)
+def _is_preprocessed(dataset: Any) -> bool:
+    return "input_ids" in (getattr(dataset, "column_names", None) or ())
 
-    def _answer(self, examples: Sequence[Example], prefix: str) -> tuple[dict[str, Any], dict[str, float]]:
-        """Each process answers its own share, so no question is padded in or counted twice."""
-        started, args, model = time.time(), self.args, self.accelerator.unwrap_model(self.model)
-        start, stop = (len(examples) * (args.process_index + n) // args.world_size for n in (0, 1))
-        share = examples[start:stop]
-        answered = answer(
-            model,
-            model.processor,
-            [example.question for example in share],
-            [example.context for example in share],
-            heads=model.config.heads,
-            batch_size=args.per_device_eval_batch_size,
-            golds=[example.answers[0] if example.answers else None for example in share],
-            progress=not args.disable_tqdm and self.is_world_process_zero(),
-        )
-        answered = gather_object(answered)
-        predictions = {example.id: item.predictions[0] for example, item in zip(examples, answered, strict=True)}
-        metrics = summarise(examples, predictions) if any(example.answers for example in examples) else {}
-        if losses := [item.loss for item in answered if item.loss is not None]:
-            metrics["loss"] = sum(losses) / len(losses)
-        named = {f"{prefix}_{name}": value for name, value in metrics.items()}
-        return predictions, named | speed_metrics(prefix, started, num_samples=len(examples))
+
+def _preprocess(questions: Any, model: Any, args: Any) -> Any:
+    refuse_stream(questions)
+    with explaining_full_disk(), args.main_process_first(local=False, desc="preprocessing"):
+        return preprocess(questions, model.processor)
 
 
 def _collate_with_ids(collate: Callable, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
     return collate(rows) | {"ids": [row["id"] for row in rows]}
-
-
-def _check(args: Any) -> None:
-    for name in ("per_device_train_batch_size", "per_device_eval_batch_size", "gradient_accumulation_steps"):
-        if getattr(args, name) < 1:
-            raise InputError(f"--{name} must be at least 1, not {getattr(args, name)}.")
-    if args.should_save:
-        check_output(Path(args.output_dir) / "config.json")
-
-
-def _choose_precision(args: Any, config: Any) -> None:
-    if args.mixed_precision != "no":
-        return
-    precision = fastest_precision(args.device, config) if config.precision == "auto" else config.precision
-    args.bf16, args.fp16 = precision == "bfloat16", precision == "float16"
-    args.mixed_precision = "bf16" if args.bf16 else "fp16" if args.fp16 else "no"

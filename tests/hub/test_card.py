@@ -128,9 +128,9 @@ def test_a_card_follows_its_weights_and_is_dropped_when_they_change(finished, tm
 @pytest.mark.parametrize(("best", "expected"), [(True, 90), (False, None)])
 def test_the_scores_are_those_of_the_saved_weights(tmp_path, best, expected):
     class Scripted(DropTrainer):
-        def _answer(self, examples, prefix):
+        def _evaluate_set(self, source, prefix):
             f1 = {1: 90, 2: 10}.get(self.state.global_step, 0)
-            return {}, {"eval_f1": f1, "eval_exact_match": 0, "eval_questions": 1}
+            return None, {"eval_f1": f1, "eval_exact_match": 0, "eval_questions": 1}
 
     steps = {"eval_strategy": "steps", "eval_steps": 1, "save_steps": 1, "load_best_model_at_end": True} if best else {}
     args = DropTrainingArguments(str(tmp_path), max_steps=2, use_cpu=True, report_to="none", **steps)

@@ -2,7 +2,7 @@ import pytest
 import torch
 from peft import LoraConfig, get_peft_model
 from runs import weights
-from tiny import tiny_model
+from tiny import FAMILIES, tiny_model
 from transformers import TrainerCallback
 
 from drop_multispan import DropModel, DropTrainer, DropTrainingArguments, InputError, Run, parse_arguments
@@ -86,3 +86,21 @@ def test_frozen_embeddings_stay_while_the_rest_learns(questions, tmp_path):
     assert torch.equal(model.state_dict()[WORDS], before[WORDS])
     assert not torch.equal(model.state_dict()[QUERY], before[QUERY])
     assert model.encoder.get_input_embeddings().weight.requires_grad
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_every_family_learns_through_an_adapter_in_half_precision(family, questions, tmp_path):
+    model = tiny_model(family, hints=True)
+    before = {name: weight.clone() for name, weight in model.encoder.state_dict().items()}
+    DropTrainer(model, arguments(tmp_path, lora_rank=2, bf16=True, max_steps=1), questions[:4]).train()
+    changed = {name for name, weight in model.encoder.state_dict().items() if not torch.equal(weight, before[name])}
+    linear = {f"{name}.weight" for name, layer in model.encoder.named_modules() if type(layer) is torch.nn.Linear}
+    assert changed == linear
+
+
+@pytest.mark.parametrize(("first", "second"), [(2, None), (None, 2), (2, 4)])
+def test_a_checkpoint_resumes_only_with_its_own_rank(questions, tmp_path, first, second):
+    DropTrainer(tiny_model(), arguments(tmp_path, lora_rank=first, max_steps=1, **EACH_STEP), questions[:4]).train()
+    trainer = DropTrainer(tiny_model(), arguments(tmp_path, lora_rank=second), questions[:4])
+    with pytest.raises(InputError, match="checkpoint-1 was"):
+        trainer.train(resume_from_checkpoint=True)

@@ -1,11 +1,13 @@
 import copy
+import runpy
 
 import pytest
 import torch
 from tiny import FAMILIES, tiny_encoder_config, tiny_model
 from torch import nn
-from transformers import AutoModel
+from transformers import AttentionInterface, AutoModel, TrainerCallback
 
+from drop_multispan import DropTrainer, DropTrainingArguments
 from drop_multispan.model.network.encoder import refresh_dropout, without_pooler
 from drop_multispan.model.network.precision import allow_half_precision
 from drop_multispan.training import cpu_kernels
@@ -46,16 +48,47 @@ def test_outputs_and_gradients_are_those_of_the_stock_encoder(family, half):
     stock = AutoModel.from_config(config, **without_pooler(config)).train()
     allow_half_precision(stock)
     fast = copy.deepcopy(stock)
-    cpu_kernels.use_cpu_kernels(fast)
-    assert list(fast.state_dict()) == list(stock.state_dict())
-    for ours, theirs in zip(outputs_and_gradients(fast, half), outputs_and_gradients(stock, half), strict=True):
+    with cpu_kernels.faster_layers(fast):
+        assert list(fast.state_dict()) == list(stock.state_dict())
+        results = outputs_and_gradients(fast, half)
+    for ours, theirs in zip(results, outputs_and_gradients(stock, half), strict=True):
         assert (ours - theirs).norm() / theirs.norm() < (0.04 if half else 1e-5)
 
 
-def test_a_model_has_stock_layers():
-    model = tiny_model()
-    assert model.encoder.config._attn_implementation == "sdpa"
-    assert not {cpu_kernels.Linear, cpu_kernels.Dropout} & {type(module) for module in model.modules()}
+def test_a_torch_that_cannot_describe_the_processor_uses_its_own_kernels(monkeypatch):
+    monkeypatch.delattr(torch.cpu, "get_capabilities")
+    assert onednn_is_faster.__wrapped__() is False
+
+
+def kernels_in(model):
+    layers = {cpu_kernels.Linear, cpu_kernels.Dropout} & {type(module) for module in model.modules()}
+    return layers, model.encoder.config._attn_implementation
+
+
+@pytest.mark.parametrize("lora_rank", [None, 2])
+def test_the_kernels_are_used_only_while_training_and_are_never_saved(questions, tmp_path, lora_rank):
+    model, during = tiny_model(), []
+
+    class FailOnSaving(TrainerCallback):
+        def on_save(self, *args, **kwargs):
+            during.append(kernels_in(model))
+            raise ZeroDivisionError
+
+    args = DropTrainingArguments(tmp_path, use_cpu=True, disable_tqdm=True, save_steps=1, lora_rank=lora_rank)
+    trainer = DropTrainer(model, args, questions[:2], callbacks=[FailOnSaving()])
+    assert kernels_in(model) == (set(), "sdpa")
+    with pytest.raises(ZeroDivisionError):
+        trainer.train()
+    assert during == [({cpu_kernels.Linear, cpu_kernels.Dropout}, cpu_kernels.ATTENTION)]
+    assert kernels_in(model) == (set(), "sdpa")
+    assert cpu_kernels.ATTENTION not in (tmp_path / "checkpoint-1" / "config.json").read_text()
+
+
+def test_importing_the_kernels_registers_nothing(monkeypatch):
+    registered = []
+    monkeypatch.setattr(AttentionInterface, "register", lambda name, function: registered.append(name))
+    runpy.run_path(cpu_kernels.__file__)
+    assert registered == []
 
 
 @pytest.mark.parametrize("frozen", ["weight", "bias"])

@@ -45,8 +45,9 @@ def test_a_run_killed_in_or_after_pretraining_ends_with_the_same_weights(flags, 
     torch.testing.assert_close(weights(tmp_path / "out"), weights(tmp_path / "whole"), rtol=0, atol=0)
 
 
-def test_two_processes_pretrain_together(flags, tmp_path):
-    assert exit_codes(*start_two(flags(pretrain_questions=32), tmp_path / "log")) == [0, 0]
+@pytest.mark.parametrize("adapter", [{}, {"lora_rank": 2, "save_strategy": "steps", "save_steps": 1}])
+def test_two_processes_pretrain_together(flags, tmp_path, adapter):
+    assert exit_codes(*start_two(flags(pretrain_questions=32, **adapter), tmp_path / "log")) == [0, 0]
     assert [path for path in logged(tmp_path / "log1", "write") if "_pretraining" in path] == []
     assert (tmp_path / "out" / "eval_results.json").exists()
 

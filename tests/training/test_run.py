@@ -7,7 +7,7 @@ from datasets import Dataset
 from runs import as_flags, weights, write_drop
 from transformers import AutoModel
 
-from drop_multispan import Example
+from drop_multispan import Example, InputError, Run, parse_arguments
 from drop_multispan.cli import main
 from drop_multispan.data.preprocessing import deriving as preprocessing
 
@@ -121,3 +121,11 @@ def test_a_mistake_exits_2_with_one_message(flags, tmp_path, capsys, changes, me
     (error,) = (line for line in logged.splitlines() if line.startswith("error: "))
     assert (stop.value.code, printed) == (2, "")
     assert message in error and "Traceback" not in logged
+
+
+@pytest.mark.parametrize("flag", ["train_file", "validation_file", "test_file"])
+def test_a_passage_of_invisible_characters_is_found_at_the_start_with_its_row(flags, tmp_path, flag):
+    file = tmp_path / "blank.csv"
+    file.write_text("question,context,answer\nWho won?,Ann won.,Ann\nWho lost?,\u200b,Bob\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r"blank\.csv.*(question-2|row 3)"):
+        Run(parse_arguments(flags(**{flag: file})))

@@ -10,7 +10,7 @@ from transformers import AutoModel, Trainer, TrainingArguments
 
 from drop_multispan import DropTrainer, DropTrainingArguments, Example, InputError, preprocess
 from drop_multispan.model.heads.head_table import HEADS
-from drop_multispan.training import trainer as trainer_module
+from drop_multispan.training import evaluating
 from drop_multispan.training.sampling import LengthSampler
 
 QUIET = {"use_cpu": True, "disable_tqdm": True, "per_device_train_batch_size": 4, "learning_rate": 3e-3}
@@ -47,7 +47,7 @@ def test_a_plain_loop_lowers_the_loss(questions):
 
 def test_the_best_model_by_f1_is_loaded_at_the_end(questions, tmp_path, monkeypatch):
     scores = iter([10.0, 30.0, 20.0])
-    monkeypatch.setattr(trainer_module, "summarise", lambda *_: {"f1": next(scores)})
+    monkeypatch.setattr(evaluating, "summarise", lambda *_: {"f1": next(scores)})
     each_step = {"eval_strategy": "steps", "eval_steps": 1, "save_strategy": "steps", "save_steps": 1}
     args = arguments(tmp_path, **each_step, max_steps=3, warmup_steps=0, load_best_model_at_end=True)
     trainer = DropTrainer(tiny_model(), args, questions, questions[:2])
@@ -92,7 +92,10 @@ def test_heads_can_have_their_own_learning_rate(questions, tmp_path):
 @pytest.mark.parametrize(("given", "used"), [(None, 0), (0.2, 0.2)])
 def test_attention_dropout_is_off_on_a_cpu_unless_it_is_set(questions, tmp_path, given, used):
     model = tiny_model(**NO_DROPOUT | {"attention_dropout": given})
-    DropTrainer(model, arguments(tmp_path), questions).save_model()
+    trainer = DropTrainer(model, arguments(tmp_path), questions)
+    assert model.config.attention_dropout == given
+    trainer.train()
+    trainer.save_model()
     for built in (model, AutoModel.from_pretrained(tmp_path)):
         assert built.config.attention_dropout == built.encoder.encoder.layer[0].attention.self.dropout.p == used
 

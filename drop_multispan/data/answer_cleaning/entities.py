@@ -63,6 +63,7 @@ class EntityFinder:
         with loading(self.name):
             model = AutoModelForTokenClassification.from_pretrained(self.name, dtype=torch.float32)
             tokenizer = AutoTokenizer.from_pretrained(self.name, model_max_length=limits.max_seq_length)
+        model.to(self.device)  # under a launcher, the pipeline ignores `device` and follows the model
         options = {"aggregation_strategy": "first", "stride": limits.doc_stride, "device": self.device}
         tag = pipeline("token-classification", model, tokenizer=tokenizer, **options)
         with autocast(self.device, limits):

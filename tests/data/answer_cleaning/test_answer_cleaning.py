@@ -1,10 +1,16 @@
+import sys
+from contextlib import nullcontext
+
 import datasets
 import pytest
+import torch
 from pretrained import downloaded
 from tiny import save_tiny_encoder
 from tiny_ner import save_tiny_ner
+from transformers import pipeline
 
 from drop_multispan import Example, InputError
+from drop_multispan.data.answer_cleaning import entities
 from drop_multispan.data.answer_cleaning.cleaning import clean_answers
 from drop_multispan.data.answer_cleaning.entities import DEFAULT_NER_MODEL, EntityFinder
 from drop_multispan.data.answer_cleaning.rules import load_rules
@@ -113,3 +119,21 @@ def test_the_default_model_tells_players_from_teams():
     answer = ["Marcus Oyelaran", "second", "Lindqvist", "Chicago Bears"]
     result, _ = cleaned(downloaded(DEFAULT_NER_MODEL), "Which players scored?", answer, context=context)
     assert result.answers[0] == ["Marcus Oyelaran", "Lindqvist"]
+
+
+def test_names_are_found_on_the_given_device_under_a_launcher_too(ner_model, tmp_path, monkeypatch):
+    devices = []
+
+    def recording_pipeline(*args, **kwargs):
+        devices.append(pipeline(*args, **kwargs).model.device.type)
+        return lambda passage: []
+
+    monkeypatch.setattr(entities, "pipeline", recording_pipeline)
+    monkeypatch.setattr(entities, "autocast", lambda *_: nullcontext())  # it refuses the meta device
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
+    torch.distributed.init_process_group("gloo", (tmp_path / "group").as_uri(), rank=0, world_size=1)
+    try:
+        EntityFinder(ner_model, "meta")([CONTEXT])
+    finally:
+        torch.distributed.destroy_process_group()
+    assert devices == ["meta"]
