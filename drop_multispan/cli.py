@@ -1,6 +1,7 @@
 """The `drop-multispan` command."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -28,6 +29,9 @@ def command_line() -> Iterator[None]:
     logger, handler = logging.getLogger(__package__), logging.StreamHandler()
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     logger.addHandler(handler)
+    # On Windows, redirected output has a code page that lacks most letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
     except InputError as error:

@@ -9,7 +9,7 @@ import warnings
 from decimal import Decimal
 from typing import Any
 
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+from ...model.english.dates import MONTHS
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _NUMPY_SYNTAX = re.compile(rf"""({_QUOTED}|\d+|\])(\s+(?=['"\d\[]))?|array\(|(?:,\s*dtype=[^)]{{1,12}})?\)""")
@@ -63,6 +63,11 @@ def unpack(value: Any) -> Any:
 def as_list(value: Any) -> list[Any]:
     """A list as it is, nothing as an empty list, and a single value as a list of one."""
     return value if isinstance(value, list) else [] if value is None or value == "" else [value]
+
+
+def is_empty(cell: Any) -> bool:
+    """Whether the cell holds nothing, or only white space."""
+    return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
 def is_true(value: Any) -> bool:

@@ -4,24 +4,24 @@ import codecs
 import gzip
 import io
 import logging
-import re
+import math
 import zlib
 from pathlib import Path
 from typing import BinaryIO
+
+import charset_normalizer
+from charset_normalizer.utils import iana_name
 
 from ...model.config.errors import InputError
 from .options import ReadOptions
 
 logger = logging.getLogger(__name__)
 
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+# UTF-16 and UTF-32 under these names are only tried on a file that starts with its byte-order mark.
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_UNMARKED = ["utf_16_le", "utf_16_be", "cp1252"]
+# A reading is refused if more than this share of it looks garbled.
+_MOST_MESS = 0.5
 
 
 def check_size(size: int, name: str, options: ReadOptions) -> None:
@@ -63,37 +63,25 @@ def _read_bounded(file: BinaryIO | gzip.GzipFile, name: str, options: ReadOption
 
 def decode(data: bytes, name: str, options: ReadOptions) -> str:
     """The text, without its byte-order mark."""
-    encoding = next((found for mark, found in _MARKS.items() if data.startswith(mark)), options.encoding)
-    head = data[:4096]
-    if encoding is None and head.count(0) > len(head) // 10:
-        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except LookupError:
-        raise InputError(f"--encoding {encoding!r} is not a known text encoding.") from None
-    except UnicodeDecodeError as error:
-        if encoding or not _is_western(data):
-            line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(
-                f"{name}, line {line}: this is not {(encoding or 'utf-8').upper()} text. "
-                "Save the file as UTF-8, or name its encoding with --encoding."
-            ) from None
+    named = options.encoding and codecs.lookup(options.encoding).name
+    readings = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=[*_UNICODE, named] if named else _UNICODE + _UNMARKED,
+        threshold=math.inf if named else _MOST_MESS,
+        preemptive_behaviour=False,  # a passage may quote "charset=..."
+    )
+    if not readings:
+        raise InputError(
+            f"{name}: this is not {options.encoding or 'UTF-8, UTF-16 or Windows-1252'} text. "
+            "Save the file as UTF-8, or name its encoding with --encoding."
+        )
+    # The library's own order can put Windows-1252 first for a UTF-8 file that has an unusual symbol.
+    expected = iana_name(named or "utf_8", strict=False)
+    reading = max(readings, key=lambda reading: (reading.bom, expected in reading.could_be_from_charset))
+    if reading.encoding == "cp1252" and not named:
         logger.warning("%s is not UTF-8, and is read as Windows-1252. --encoding names another encoding.", name)
-        text = data.decode("cp1252")
     # Old DOS tools end a file with Ctrl-Z.
-    text = text.lstrip("\ufeff").rstrip("\0\x1a")
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:1000])) > max(len(text[:1000]) // 30, 2):
-        raise InputError(f"{name}: this is not text, Excel (.xlsx) or Parquet.")
+    text = str(reading).lstrip("\ufeff").rstrip("\0\x1a")
     if not text.strip():
         raise InputError(f"{name}: the file is empty.")
     return text
-
-
-def _is_western(data: bytes) -> bool:
-    """Other scripts give long runs of high bytes, and damaged UTF-8 still holds more good characters than bad."""
-    if re.search(rb"[\x00\x81\x8d\x8f\x90\x9d]|[\xa1-\xff]{5}", data):
-        return False
-    text = data.decode("utf-8", "replace")
-    bad = text.count("\ufffd")
-    good = len(text) - len(text.encode("ascii", "ignore")) - bad
-    return good * 10 < bad

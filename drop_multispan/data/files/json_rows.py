@@ -126,4 +126,4 @@ def _questions(row: Row) -> Iterator[Row]:
     shared = {key: value for key, value in row.cells.items() if key != group and key.lower() not in ("id", "uid")}
     for number, record in enumerate(row.cells[group], 1):
         child = as_row(f"{row.place}, {'paragraph' if group.lower() == 'paragraphs' else 'question'} {number}", record)
-        yield from _questions(Row(child.place, shared | child.cells, child.error))
+        yield from _questions(Row(child.place, shared | child.cells, child.error, unfolded=True))

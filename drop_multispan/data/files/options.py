@@ -1,6 +1,7 @@
 """How a user's file is to be read."""
 
 import argparse
+import codecs
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -21,7 +22,8 @@ class ReadOptions:
     id_column: str | None = _option(None, "The column of question ids, if its name is not a usual one.")
     several_answers: str = _option(
         "auto",
-        "Whether a question's several answers are alternatives (SQuAD) or the parts of one answer (Quoref).",
+        "Whether a question's several answers, in one row or in a row each, are alternatives (SQuAD) or the parts of "
+        "one answer (Quoref).",
         choices=["auto", "alternatives", "parts"],
     )
     answer_separator: str | None = _option(None, "The text between several answers in one cell, such as '|'.")
@@ -42,6 +44,10 @@ class ReadOptions:
                 raise InputError(f"--{option.name} is one of {', '.join(choices)}, not {value!r}.")
             if option.type is int and (not isinstance(value, int) or value < 1):
                 raise InputError(f"--{option.name} is a whole number above 0, not {value!r}.")
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(f"--encoding {self.encoding!r} is not a known text encoding.") from None
 
     @classmethod
     def add_arguments(cls, parser: argparse.ArgumentParser) -> None:

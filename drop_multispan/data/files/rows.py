@@ -7,14 +7,20 @@ from typing import Any
 
 from ...model.config.errors import InputError
 
+Grid = list[list[Any]]
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`place` is how a message points at the row, and `error` says why it could not be read."""
+    """`place` is how a message points at the row, and `error` says why it could not be read.
+
+    An `unfolded` row was nested in its passage's record.
+    """
 
     place: str
     cells: dict[str, Any]
     error: str = ""
+    unfolded: bool = False
 
 
 @dataclass(frozen=True)

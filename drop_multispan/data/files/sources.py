@@ -19,6 +19,7 @@ from .json_rows import as_row, read_json, unfold
 from .options import ReadOptions
 from .rows import Table, make_unique
 from .sheets import read_delimited, read_excel
+from .workbooks import is_workbook
 
 Source: TypeAlias = str | os.PathLike[str] | Dataset | pd.DataFrame | Iterable[Mapping[str, Any]]
 
@@ -53,10 +54,8 @@ def _read_file(path: Path, roles: Sequence[Role], options: ReadOptions, keyed: s
     name, data = str(path), read_bytes(path, options)
     if data.startswith(b"PAR1"):
         return _from_records(name, _parquet_records(data, name, options))
-    if data.startswith(b"PK\x03\x04"):
+    if is_workbook(data, name):
         return read_excel(data, name, roles, options)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{name}: this is an .xls file or a workbook with a password. Save it as a plain .xlsx file.")
     text = decode(data, name, options)
     del data
     # A title above a table may start with a bracket too, as in "[Draft] Questions".

@@ -21,6 +21,7 @@ FORMATS = ("json", "jsonl", "csv", "tsv", "xlsx", "leaderboard")
 PREFIX = "predicted_"
 
 _EXCEL_CELL_CHARS, _EXCEL_ROWS = 32_767, 1_048_576
+_EXCEL_FIRST_YEAR = 1900
 
 
 def output_format(path: PathLike, chosen: str | None = None) -> str:
@@ -120,9 +121,11 @@ def _write_excel(path: Path, grid: list[list[Any]], name: str) -> None:
     for number, record in enumerate(grid):
         cells = []
         for value in map(_excel_value, record):
+            if isinstance(value, str) and (fitted := _fit_cell(value)) != value:
+                value = fitted
+                shortened += 1
             cell = WriteOnlyCell(sheet, value)
             if isinstance(value, str):
-                shortened += len(value) > _EXCEL_CELL_CHARS
                 cell.data_type = "s"  # openpyxl would store "=..." as a formula
                 if protect(value) != value:
                     cell.quotePrefix = True  # so that it stays text when edited
@@ -135,7 +138,14 @@ def _write_excel(path: Path, grid: list[list[Any]], name: str) -> None:
         logger.warning("%s: %d cells are cut to Excel's limit of %d characters.", name, shortened, _EXCEL_CELL_CHARS)
 
 
+def _fit_cell(text: str) -> str:
+    """Excel counts UTF-16 units, of which an emoji has two. Half of one is dropped."""
+    return text.encode("utf-16-le")[: 2 * _EXCEL_CELL_CHARS].decode("utf-16-le", "ignore")
+
+
 def _excel_value(value: Any) -> Any:
+    if isinstance(value, datetime.date) and value.year < _EXCEL_FIRST_YEAR:
+        return str(value).removesuffix(" 00:00:00")
     if isinstance(value, bool | float):
         return _finite(value)
     if isinstance(value, datetime.date | datetime.time) and getattr(value, "tzinfo", None) is None:

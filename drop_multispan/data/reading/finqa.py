@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from ..files.cells import as_list, as_text
+from ..files.cells import CellError, as_list, as_text
 from ..files.rows import Row
 from .finqa_programs import Unit, translate
 from .table_cells import read_table_cell
@@ -25,6 +25,8 @@ def recognises(row: Row) -> bool:
 
 def flatten(record: Row) -> Iterator[Row]:
     """The record's one question."""
+    if not recognises(record):
+        raise CellError("a FinQA record has 'table', and a question in 'qa'.")
     cells, asked = record.cells, record.cells["qa"]
     parts = [" ".join(map(as_text, as_list(cells.get(name)))) for name in ("pre_text", "post_text")]
     flat = {

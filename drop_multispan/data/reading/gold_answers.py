@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..files.cells import MONTHS, CellError, as_list, as_text, unpack
+from ...model.english.dates import MONTHS
+from ..files.cells import CellError, as_list, as_text, unpack
 from ..files.options import ReadOptions
 from ..files.rows import lookup
 from .respelling import date_in_passage, respell

@@ -1,26 +1,25 @@
 """Rewrite the layouts of known data sets and tools as flat rows with the usual columns."""
 
-from collections.abc import Iterator
+from types import ModuleType
 
 from ..files.cells import CellError
 from ..files.rows import Row, Table
-from . import finqa, tatqa
+from . import doccano, finqa, label_studio, mrqa, tatqa
 
 # Each has `recognises(row)`, and `flatten(row)`, which yields a row for each question.
-_LAYOUTS = (tatqa, finqa)
+_LAYOUTS = (tatqa, finqa, label_studio, mrqa, doccano)
 
 
 def flatten(table: Table) -> Table:
     """The table with one row for each question. One in no known layout is returned as it is."""
-    if not any(layout.recognises(row) for row in table.rows for layout in _LAYOUTS):
+    layout = next((layout for layout in _LAYOUTS if any(map(layout.recognises, table.rows))), None)
+    if layout is None:
         return table
-    rows = [question for row in table.rows for question in _questions(row)]
-    return Table(table.name, rows, nested=True)
+    return Table(table.name, [question for row in table.rows for question in _questions(row, layout)], nested=True)
 
 
-def _questions(row: Row) -> Iterator[Row]:
-    layout = next((layout for layout in _LAYOUTS if layout.recognises(row)), None)
+def _questions(row: Row, layout: ModuleType) -> list[Row]:
     try:
-        yield from layout.flatten(row) if layout else [row]
+        return [row] if row.error else list(layout.flatten(row))
     except CellError as error:
-        yield Row(row.place, {}, str(error))
+        return [Row(row.place, {}, str(error))]

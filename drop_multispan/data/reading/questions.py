@@ -17,8 +17,14 @@ from ..files.options import ReadOptions
 from ..files.rows import Table, make_unique
 from ..files.sources import Source, read_table
 from .layouts import flatten
+from .repeated_rows import group_repeats, merge_repeats
 from .row_reader import RowReader, checked_text, read_cell
 from .several_answers import settle
+
+_REPEATED = (
+    "repeat an earlier row's question and passage with another answer, and are read as separate questions; "
+    "--several_answers parts or --several_answers alternatives joins them"
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ def read_questions(
     file = _table(source, options)
     reader = RowReader(file, options, labelled=False, context=context, table=table)
     # A nested layout's gold answers are structure, not columns that the user would look for in a sheet.
-    gold = [columns.answer_role(options), columns.VALIDATED, columns.SCALE, columns.FORMULA]
+    gold = [columns.answer_role(options), columns.VALIDATED, columns.STARTS, columns.SCALE, columns.FORMULA]
     names = file.columns
     left_out = [name for role in gold for name in role.matches(names)] if file.nested else []
     id_column = columns.id_role(options).find(names, file.name) or "id"
@@ -101,13 +107,17 @@ def hold_out(examples: Sequence[Example], share: float, seed: int) -> tuple[list
 
 def read_ids(table: Table, options: ReadOptions) -> list[str]:
     """A unique id for each row: `question-N` for the Nth if it has none, and `#2` after a repeated one."""
+    return make_unique(id_ or f"question-{number}" for number, id_ in enumerate(_given_ids(table, options), 1))
+
+
+def _given_ids(table: Table, options: ReadOptions) -> list[str]:
     column = columns.id_role(options).find(table.columns, table.name)
     ids = []
-    for number, row in enumerate(table.rows, 1):
+    for row in table.rows:
         text = read_cell(table, row, column, as_text).strip()
         whole = text.removesuffix(".0")  # pandas writes whole numbers so in a column with gaps
-        ids.append((whole if whole.isdigit() else text) or f"question-{number}")
-    return make_unique(ids)
+        ids.append(whole if whole.isdigit() else text)
+    return ids
 
 
 def read_text(text: str, meaning: str, options: ReadOptions, source: str) -> str:
@@ -139,6 +149,14 @@ def _examples(table: Table, options: ReadOptions, labelled: bool, split: str) ->
     if not any(label.answers for _, label in labels):
         raise InputError(f"{table.name}, column {reader.answer!r}: every answer is blank.")
     settle(table, reader.answer, labels, options, split)
-    examples = [reader.labelled(row, example, label) for example, (row, label) in zip(asked, labels, strict=True)]
+    entries = [(row, example, label) for example, (row, label) in zip(asked, labels, strict=True)]
+    repeats = [] if table.nested else group_repeats(entries, _given_ids(table, options))
+    if options.several_answers != "auto":
+        entries = merge_repeats(entries, repeats, options.several_answers)
+    else:
+        for group in repeats:
+            for row, _, _ in group[1:]:
+                reader.notes.add(row, _REPEATED)
+    examples = [reader.labelled(*entry) for entry in entries]
     reader.notes.log()
     return examples

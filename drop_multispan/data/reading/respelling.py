@@ -6,7 +6,8 @@ import unicodedata
 from contextlib import suppress
 from decimal import Decimal
 
-from ..files.cells import MONTHS, CellError
+from ...model.english.dates import MONTHS
+from ..files.cells import CellError
 
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"]
 _DAMAGED = re.compile(r"\([\d.,]+\)|[\d.,]+-|\d+[/.]\d+[/.]\d+|\d\d?-[A-Z][a-z]{2}(-\d+)?|#[A-Z/0#]+[!?]?|NaN|nan|inf")
@@ -14,11 +15,13 @@ _DAMAGED = re.compile(r"\([\d.,]+\)|[\d.,]+-|\d+[/.]\d+[/.]\d+|\d\d?-[A-Z][a-z]{
 
 def respell(text: str, context: str, decimal_mark: str, delimiter: str) -> str:
     """A typed answer in plain form: 4 for 4.0, 2500 for 2 500, and a date as the passage writes it."""
-    if len(text) > 30 or not re.match(r"[-−]?\d", text) or _occurs(text, context):
+    if len(text) > 30 or not re.match(r"[-−－]?\d", text) or _occurs(text, context):
         return text
     if re.fullmatch(r"\d{5}", text):  # perhaps a date as Excel counts it
         return date_in_passage(datetime.date(1899, 12, 30) + datetime.timedelta(int(text)), context) or text
-    number = unicodedata.normalize("NFKC", text).replace("−", "-") if re.fullmatch(r"[-−\d.,\s]+", text) else text
+    number = (
+        unicodedata.normalize("NFKC", text).replace("−", "-") if re.fullmatch(r"[-−－\d.,．，%％\s]+", text) else text
+    )
     if re.fullmatch(r"-?\d([.,]\d+)?[eE][+-]\d\d", number):
         return format(Decimal(number.replace(",", ".")).normalize(), "f")
     if re.fullmatch(r"-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?", number):
@@ -29,6 +32,8 @@ def respell(text: str, context: str, decimal_mark: str, delimiter: str) -> str:
         number = number.replace(",", "")
     if re.fullmatch(r"-?\d+(\.\d+)?", number):
         return re.sub(r"\.0+$", "", number)
+    if re.fullmatch(r"-?[\d.,]+%", number):
+        return number
     dates = set()
     for form in _DATE_FORMATS:
         with suppress(ValueError):

@@ -17,6 +17,8 @@ def recognises(row: Row) -> bool:
 
 def flatten(report: Row) -> Iterator[Row]:
     """One row for each of the report's questions."""
+    if not recognises(report):
+        raise CellError("a TAT-QA report has 'table', 'paragraphs' and a list of 'questions'.")
     table = report.cells["table"]
     passage = {
         "context": _text(as_list(report.cells["paragraphs"])),

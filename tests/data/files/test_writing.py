@@ -1,4 +1,5 @@
 import csv
+import datetime
 import json
 
 import pytest
@@ -108,3 +109,11 @@ def test_predictions_without_ids_are_paired_in_order_only_if_the_counts_agree():
 def test_predictions_for_other_questions_are_refused():
     with pytest.raises(InputError, match="no id is that of a gold question"):
         read_predictions([{"id": "z", "answer": "x"}], EXAMPLES)
+
+
+def test_excels_limits_are_counted_as_excel_counts_them(tmp_path, caplog):
+    rows = [{"text": "😀" * 20_000, "old": datetime.date(1850, 5, 4), "new": datetime.date(1950, 5, 4)}]
+    write_rows(tmp_path / "out.xlsx", rows)
+    _, cells = load_workbook(tmp_path / "out.xlsx").active.values
+    assert cells == ("😀" * 16_383, "1850-05-04", datetime.datetime(1950, 5, 4))
+    assert "1 cells are cut" in caplog.text

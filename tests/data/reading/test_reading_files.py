@@ -147,14 +147,13 @@ BAD = [
     (json.dumps([RECORDS[0] | {"answer": {"value": 1}}]), "column 'answer'.*found the fields"),
     (json.dumps([{"question": ["q"], "context": ["a", "b"], "label": ["B"]}]), "column 'label'.*2 tokens"),
     ("[" * 100_000, "nested more than 64"),
-    (CYRILLIC, "line 2: this is not UTF-8.*--encoding"),
-    (delimited().encode() + b"\xe9", "line 10: this is not UTF-8"),
+    (CYRILLIC, "this is not UTF-8.*--encoding"),
     (TWO_SHEETS, "'A', 'B'.*--sheet"),
     (TWO_SHEETS[:500], "damaged workbook"),
     (b"\xd0\xcf\x11\xe0 old", r"Save it as a plain \.xlsx"),
     (SAVED["gzip"][:-20], "gzip file is damaged"),
     (SAVED["parquet"][:-20], "Parquet file is damaged"),
-    (bytes(range(1, 128)), "not text"),
+    (bytes(range(128, 256)) + b"\0", "is not UTF-8"),
 ]
 
 
@@ -193,6 +192,12 @@ def test_each_limit_refuses_and_names_its_flag(save, limit, value, content):
     assert len(read_examples(save(content))) == 4
     with pytest.raises(InputError, match=f"--{limit}"):
         read_examples(save(content), ReadOptions(**{limit: value}))
+
+
+def test_a_vast_merged_range_is_refused_before_it_is_loaded(save):
+    content = workbook(lambda book: book["Quiz"].merged_cells.add("F1:XFD1048576"), Quiz=[HEADER, *ROWS])
+    with pytest.raises(InputError, match="--max_unpacked_bytes"):
+        read_examples(save(content))
 
 
 def test_bad_options_are_refused():
