@@ -1,6 +1,7 @@
 """How an answer is put into words, wherever one is shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from string import ascii_uppercase
 from typing import Any
 
 from ..metric.amounts import states_scale
@@ -29,3 +30,23 @@ def with_scale(spans: Sequence[str], scale: str | None) -> str:
     ('300 million', '$1.8 million')
     """
     return f"{', '.join(spans)} {unstated_scale(spans, scale)}".rstrip()
+
+
+def cell_name(row: int, column: int) -> str:
+    """A cell as a spreadsheet names it.
+
+    >>> cell_name(row=2, column=1)
+    'B3'
+    """
+    before, letter = divmod(column, len(ascii_uppercase))
+    letters = ascii_uppercase[letter]
+    while before:
+        before, letter = divmod(before - 1, len(ascii_uppercase))
+        letters = ascii_uppercase[letter] + letters
+    return f"{letters}{row + 1}"
+
+
+def cell_names(evidence: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The cells that hold evidence, each once."""
+    in_cells = (item for item in evidence if item.get("row") is not None)
+    return list(dict.fromkeys(cell_name(item["row"], item["column"]) for item in in_cells))

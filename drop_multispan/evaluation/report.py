@@ -1,25 +1,24 @@
 """One self-contained HTML page: scores with intervals, calibration, training curves and the wrong answers."""
 
 import math
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.resources import files
-from itertools import islice
 from typing import Any
 
 import jinja2
 
 from ..data.example import Example
 from ..data.files.atomic import PathLike, write_text
+from ..data.showing import calculation, unstated_scale
 from ..model.config.errors import InputError
 from .calibration import calibrate
 from .intervals import intervals
-from .scores import Predictions, Scored, score_each
+from .marks import Marker
+from .scores import METRICS, Predictions, Scored, default_metric, score_each
 
 _LENGTHS = [0, 500, 1000, 2000, 4000, 8000]
 _CURVES = {"loss": "Training loss", "eval_loss": "Validation loss", "eval_f1": "Validation F1"}
-_MOST_MENTIONS = 10
 
 
 def write_report(
@@ -30,21 +29,21 @@ def write_report(
     title: str = "Evaluation report",
     metric: str | None = None,
 ) -> None:
-    """Write the page. `log_history` is `trainer.state.log_history`."""
+    """Write the page. `log_history` is `trainer.state.log_history`, and `metric` is as in `score_each`."""
+    examples = list(examples)
+    metric = metric or default_metric(examples)
     results = score_each(examples, predictions, metric)
     if not results:
         raise InputError("There are no questions with a gold answer to report on.")
-    wrong = [result for result in results if not result.exact_match]
-    # Each passage is stored once, however many of its questions are wrong.
-    passages = {text: index for index, text in enumerate(dict.fromkeys(result.example.context for result in wrong))}
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     template = environment.from_string(files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8"))
     page = template.render(
         title=title,
+        metric=METRICS[metric],
         questions=len(results),
-        passages=len({result.example.context for result in results}),
+        passages=len({result.example.passage for result in results}),
         missing=sum(result.spans is None for result in results),
         overall=intervals(results),
         breakdowns={
@@ -55,7 +54,7 @@ def write_report(
         },
         calibration=calibrate(results),
         curves=[curve for key, name in _CURVES.items() if (curve := _curve(log_history or [], key, name))],
-        data={"passages": list(passages), "wrong": [_mistake(r, passages[r.example.context]) for r in wrong]},
+        data=_wrong_answers(results),
     )
     write_text(path, page)
 
@@ -74,7 +73,7 @@ def _span_count(result: Scored) -> tuple[int, str]:
 
 
 def _length(result: Scored) -> tuple[int, str]:
-    index = bisect_right(_LENGTHS, len(result.example.context))
+    index = bisect_right(_LENGTHS, result.example.passage.characters)
     upper = f"to {_LENGTHS[index] - 1:,}" if index < len(_LENGTHS) else "or more"
     return index, f"{_LENGTHS[index - 1]:,} {upper}"
 
@@ -89,13 +88,19 @@ def _curve(history: Sequence[Mapping[str, Any]], key: str, name: str) -> dict[st
     return {"name": name, "points": points, "steps": last, "top": top, "final": values[last]}
 
 
-def _mistake(result: Scored, passage: int) -> dict[str, Any]:
+def _wrong_answers(results: Sequence[Scored]) -> dict[str, Any]:
+    wrong = [result for result in results if not result.exact_match]
+    # Each passage is stored once, however many of its questions are wrong.
+    passages = list(dict.fromkeys(result.example.passage for result in wrong))
+    numbers, marker = {passage: number for number, passage in enumerate(passages)}, Marker()
+    return {
+        "passages": [{"context": passage.context, "table": passage.table} for passage in passages],
+        "wrong": [_mistake(result, numbers[result.example.passage], marker) for result in wrong],
+    }
+
+
+def _mistake(result: Scored, passage: int, marker: Marker) -> dict[str, Any]:
     example, details = result.example, result.details
-    gold = [(start, start + len(text)) for start, text in zip(example.starts, example.answers[0], strict=False)]
-    if isinstance(evidence := details.get("evidence"), list):
-        marks = {source: _evidence(evidence, source, getattr(example, source)) for source in ("context", "question")}
-    else:
-        marks = {"context": _mentions(result.spans or [], example.context), "question": []}
     score = details.get("score")
     return {
         "id": example.id,
@@ -104,31 +109,13 @@ def _mistake(result: Scored, passage: int) -> dict[str, Any]:
         "type": example.type,
         "head": details.get("type") or "",
         "gold": example.answers,
+        "goldScale": unstated_scale(example.answers[0], example.scale),
+        "formula": example.formula if example.formula != "count" else "",
         "predicted": result.spans,
-        "expression": details.get("expression"),
+        "predictedScale": unstated_scale(result.spans or [], details.get("scale")),
+        "expression": calculation(details),
         "score": float(score) if score is not None and math.isfinite(score) else None,
         "f1": result.f1,
-        "goldMarks": gold or _mentions(example.answers[0], example.context),
-        "predictedMarks": marks["context"],
-        "questionMarks": marks["question"],
+        "goldMarks": marker.gold(example),
+        "predictedMarks": marker.predicted(result),
     }
-
-
-def _evidence(evidence: list[Any], source: str, text: str) -> list[tuple[int, int]]:
-    """A predictions file may have been edited, so offsets are used only where they still select their text."""
-    marks: list[tuple[int, int]] = []
-    for item in evidence:
-        if isinstance(item, Mapping) and item.get("source") == source and isinstance(item.get("text"), str):
-            start, quoted = item.get("start"), item["text"]
-            exact = isinstance(start, int) and start >= 0 and text.startswith(quoted, start)
-            marks += [(item["start"], item["start"] + len(quoted))] if exact else _mentions([quoted], text)
-    return marks
-
-
-def _mentions(spans: Iterable[str], text: str) -> list[tuple[int, int]]:
-    marks = []
-    for span in filter(None, map(str.strip, spans)):
-        # Not \b: scripts without spaces have no word boundaries.
-        pattern = rf"(?<![0-9A-Za-zÀ-ӿ]){re.escape(span)}(?![0-9A-Za-zÀ-ӿ])"
-        marks += [match.span() for match in islice(re.finditer(pattern, text, re.IGNORECASE), _MOST_MENTIONS)]
-    return marks

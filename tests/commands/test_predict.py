@@ -1,14 +1,18 @@
 import argparse
 import csv
+import io
 import json
+import sys
 
 import pytest
 from tiny import tiny_model
 
+from drop_multispan.cli import main
 from drop_multispan.commands import predict
 from drop_multispan.commands.terminal import format_answer
 from drop_multispan.data.reading.predictions import read_predictions
 from drop_multispan.data.reading.questions import read_examples
+from drop_multispan.data.showing import cell_name
 from drop_multispan.model.config.errors import InputError
 
 PASSAGE = "Orla scored 7 points and Bex scored 3."
@@ -112,3 +116,50 @@ def test_evidence_is_highlighted_and_control_characters_are_not_passed_on():
         f"  context: ...{'x' * 44} won [[24]]-[[20]].",
     ]
     assert "\x1b[1;30;43m24\x1b[0m-" in format_answer(prediction, "Q?", context, colour=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "allowed"),
+    [
+        (["MODEL"], None),
+        (["MODEL", "--handle_impossible_answer"], True),
+        (["--handle_impossible_answer", "MODEL"], True),
+        (["MODEL", "--handle_impossible_answer", "False"], False),
+        (["--handle_impossible_answer", "false", "MODEL"], False),
+        (["--no-handle_impossible_answer", "MODEL"], False),
+    ],
+)
+def test_each_way_to_allow_or_forbid_no_answer(folder, arguments, allowed, capsys):
+    arguments = [folder if argument == "MODEL" else argument for argument in arguments]
+    command = ["predict", *arguments, "--question", "Who?", "--context", PASSAGE]
+    if allowed:  # this model has not learned to decline
+        with pytest.raises(SystemExit):
+            main(command)
+        assert "needs a model that was trained with the no_answer head" in capsys.readouterr().err
+    else:
+        assert main(command) == 0
+
+
+def test_help_gives_the_models_own_choices(capsys):
+    with pytest.raises(SystemExit):
+        main(["predict", "--help"])
+    assert "--tag_decoding {viterbi,beam,greedy,list}" in capsys.readouterr().out
+
+
+def test_output_in_a_code_page_that_lacks_a_letter_is_escaped(folder, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", output := io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
+    assert main(["predict", folder, "--question", "Who?", "--context", "Şahin", "--heads", "passage_span"]) == 0
+    output.seek(0)
+    assert "\\u015eahin" in output.read()
+
+
+def test_cells_and_scale_are_shown_and_an_expression_that_repeats_the_answer_is_not():
+    table = [["", "2031"], ["Kites", "$1,200"]]
+    evidence = [{"source": "table", "row": 1, "column": 1, "start": 1, "end": 6}]
+    prediction = {"answer": "1200", "type": "operation", "score": 0.5, "expression": "1200", "scale": "million"}
+    assert format_answer(prediction | {"evidence": evidence}, "Q?", "", table=table).splitlines() == [
+        "1200 million",
+        "  operation, score 0.50",
+        "  table B2 (Kites, 2031): $[[1,200]]",
+    ]
+    assert [cell_name(0, column) for column in (25, 26, 701, 702)] == ["Z1", "AA1", "ZZ1", "AAA1"]

@@ -47,31 +47,85 @@ def test_sections_without_data_are_left_out(tmp_path):
     assert not [text for text in ("Head that answered", "Calibration", "<svg", "<img") if text in page]
 
 
-def test_the_page_works_in_a_browser(tmp_path):
+@pytest.fixture(scope="module")
+def browser():
     api = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not installed")
-    history = [{"step": step, "loss": loss} for step, loss in [(1, 4.0), (2, float("nan")), (4, 1.0)]]
-    write_report(tmp_path / "report.html", EXAMPLES, PREDICTIONS, history, MARKUP)
     with api.sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        requests, errors = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_report(browser, tmp_path):
+    """A function from `write_report`'s arguments to the open page, which must have no error and load nothing."""
+    page = browser.new_page()
+    requests, errors = set(), []
+    page.on("request", lambda request: requests.add(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+
+    def open_report(*arguments, **keywords):
+        write_report(tmp_path / "report.html", *arguments, **keywords)
         page.goto((tmp_path / "report.html").as_uri())
+        return page
 
-        def texts(selector):
-            return page.locator(selector).all_text_contents()
+    yield open_report
+    page.close()
+    assert (len(requests), errors) == (1, [])
 
-        assert (page.title(), texts("img"), texts("#f1")) == (MARKUP, [], ["25.0"])
-        assert page.get_attribute("polyline", "points") == "25.00,0.00 100.00,75.00"
-        assert {"0 to 499", "500 to 999", "arithmetic", "spans", "2"} <= set(texts("td:first-child"))
-        assert texts(".passage") == [PASSAGE] * 3
-        assert texts("article:first-child .passage .gold") == ["Bex"]
-        assert texts("article:first-child .passage .predicted") == [MARKUP, "Orla"]
-        page.select_option("#type", "number")
-        assert (texts(".passage .gold"), texts(".passage .predicted")) == (["5"], ["9"])
-        page.select_option("#type", "")
-        page.fill("#search", "WHO ALL")
-        assert texts("article p") == ["Gold: Orla + Bex", "Predicted: (no prediction)"]
-        assert (len(requests), errors) == (1, [])
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+def test_the_page_works_in_a_browser(open_report):
+    history = [{"step": step, "loss": loss} for step, loss in [(1, 4.0), (2, float("nan")), (4, 1.0)]]
+    page = open_report(EXAMPLES, PREDICTIONS, history, MARKUP)
+    assert (page.title(), texts(page, "img"), texts(page, "#f1")) == (MARKUP, [], ["25.0"])
+    assert page.get_attribute("polyline", "points") == "25.00,0.00 100.00,75.00"
+    assert {"0 to 499", "500 to 999", "arithmetic", "spans", "2"} <= set(texts(page, "td:first-child"))
+    assert texts(page, "strong") == ["1 question has no prediction, and scores 0."]
+    assert texts(page, ".passage") == [PASSAGE] * 3
+    assert texts(page, "article:first-child .passage .gold") == ["Bex"]
+    assert texts(page, "article:first-child .passage .predicted") == [MARKUP.rstrip("!-"), "Orla"]
+    page.select_option("#type", "number")
+    assert (texts(page, ".passage .gold"), texts(page, ".passage .predicted")) == (["5"], ["9"])
+    page.select_option("#type", "")
+    page.fill("#search", " WHO ALL? ")
+    assert texts(page, "article p") == ["Gold: Orla; Bex", "Predicted: (no prediction)"]
+
+
+def test_marks_are_whole_words_and_numerals_in_the_question_too(open_report):
+    passage = "Of 22,841 people, 11.2% were Danes."
+    golds = {"How many groups?": "2", "How many people?": "22841", "More Finns or Danes?": "Finns"}
+    page = open_report([Example(question, question, passage, [[gold]]) for question, gold in golds.items()], {})
+    assert (texts(page, ".passage .gold"), texts(page, "h3 .gold")) == (["22,841"], ["Finns"])
+
+
+def test_a_table_is_shown_with_its_cells_marked_and_answers_with_their_scale(open_report):
+    table = [[MARKUP, "2031", "2030"], ["Kites", "$1,200", "900"]]
+    example = Example("a", "How many?", "", [["1200"]], "number", table=table, scale="million", formula="1,200")
+    evidence = [{"source": "table", "row": 1, "column": 2, "start": 0, "end": 3, "text": "900"}]
+    prediction = {"answers": ["900"], "scale": "thousand", "expression": "900", "evidence": evidence}
+    page = open_report([example], {"a": prediction})
+    assert texts(page, ".sheet td") == table[0] + table[1]
+    assert (texts(page, ".sheet .gold"), texts(page, ".sheet .predicted")) == (["1,200"], ["900"])
+    assert texts(page, "article p") == ["Gold: 1200 million = 1,200", "Predicted: 900 thousand"]
+    assert "1 question on 1 passage, scored by TAT-QA's official metric" in page.inner_text("body")
+
+
+def test_a_phone_shows_every_score_without_swiping(open_report):
+    page = open_report(EXAMPLES, PREDICTIONS)
+    page.set_viewport_size({"width": 390, "height": 800})
+    overflows = page.locator("html, .card").evaluate_all("nodes => nodes.map(n => n.scrollWidth - n.clientWidth)")
+    assert set(overflows) == {0}
+
+
+def test_the_filter_is_applied_again_after_back(open_report):
+    page = open_report(EXAMPLES, PREDICTIONS)
+    page.select_option("#credit", "none")
+    page.fill("#search", "how many")
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_selector("#shown:text('1 of 3')", timeout=5000)
+    assert (page.input_value("#search"), texts(page, "h3")) == ("how many", ["How many?"])

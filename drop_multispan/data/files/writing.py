@@ -18,6 +18,7 @@ from .rows import simplify
 logger = logging.getLogger(__name__)
 
 FORMATS = ("json", "jsonl", "csv", "tsv", "xlsx", "leaderboard")
+SHEETS = ("csv", "tsv", "xlsx")
 PREFIX = "predicted_"
 
 _EXCEL_CELL_CHARS, _EXCEL_ROWS = 32_767, 1_048_576

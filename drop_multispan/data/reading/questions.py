@@ -46,6 +46,13 @@ def read_examples(source: Source, options: ReadOptions | None = None, *, labelle
     return _examples(_table(source, options), options, labelled, split)
 
 
+def read_examples_on(
+    source: Source, options: ReadOptions, context: str | None, table: list[list[str]] | None
+) -> list[Example]:
+    """As `read_examples`, with every question on `context` and `table` if those are given."""
+    return _examples(_table(source, options), options, labelled=True, split="", context=context, given_table=table)
+
+
 def read_hub_dataset(
     name: str, config_name: str | None, split: str, options: ReadOptions | None = None, *, labelled: bool = True
 ) -> list[Example]:
@@ -138,8 +145,15 @@ def _table(source: Source, options: ReadOptions, name: str = "") -> Table:
     return table
 
 
-def _examples(table: Table, options: ReadOptions, labelled: bool, split: str) -> list[Example]:
-    reader = RowReader(table, options, labelled)
+def _examples(
+    table: Table,
+    options: ReadOptions,
+    labelled: bool,
+    split: str,
+    context: str | None = None,
+    given_table: list[list[str]] | None = None,
+) -> list[Example]:
+    reader = RowReader(table, options, labelled, context, given_table)
     asked = [reader.unlabelled(row, id_) for row, id_ in zip(table.rows, read_ids(table, options), strict=True)]
     if not labelled:
         reader.notes.log()

@@ -1,0 +1,195 @@
+"""What `predict` and `evaluate` share: their flags, loading the model, and answering a file's questions."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..data.files.atomic import check_output
+from ..data.files.cells import CellError, is_true
+from ..data.files.decoding import decode, read_bytes
+from ..data.files.options import ReadOptions
+from ..data.files.table_file import read_table_file
+from ..data.files.writing import FORMATS, SHEETS, join_answers, output_format, write_leaderboard, write_rows
+from ..data.showing import cell_names
+from ..model.config.configuration_drop import OPTIONS
+from ..model.config.errors import InputError
+from .terminal import printable
+
+if TYPE_CHECKING:
+    from ..data.example import Example
+    from ..data.reading.questions import Question
+
+Answer = dict[str, Any]
+Predict = Callable[[Sequence["Example"]], list[Answer]]
+
+_CHUNK = 256
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "heads": {"nargs": "+", "metavar": "HEAD", "help": "Answer with these heads only."},
+    "top_k": {"type": int, "help": "Give this many answers: the best, and the others as its alternatives."},
+    "min_score": {"type": float, "help": "Give no answer where the best one's score is below this, from 0 to 1."},
+    "batch_size": {"type": int, "help": "Questions answered at a time."},
+}
+_MODEL_OPTIONS = ("max_seq_length", "doc_stride", "precision", "tag_decoding", "long_passages")
+_LIMITS = ("max_passage_chars", "max_question_chars")
+
+
+def add_passage_arguments(parser: argparse.ArgumentParser) -> None:
+    """The flags that give every question the same passage or table."""
+    passage = parser.add_mutually_exclusive_group()
+    passage.add_argument("--context", help="The passage of every question.")
+    passage.add_argument("--context_file", help="A plain text file that holds the passage.")
+    parser.add_argument("--table_file", help="A CSV, TSV or Excel file that holds the table of every question.")
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", help="Write a row a question to this .json, .jsonl, .csv, .tsv or .xlsx file.")
+    parser.add_argument("--format", choices=FORMATS, help="The format of --output, whatever its extension.")
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    """The flags that `load` reads."""
+    group = parser.add_argument_group("answering (the defaults are the model's own)")
+    group.add_argument("--device", help="cpu, cuda, cuda:1, mps and so on. The default is a GPU if there is one.")
+    for name, keywords in _ARGUMENTS.items():
+        group.add_argument(f"--{name}", **keywords)
+    group.add_argument(
+        "--handle_impossible_answer",
+        nargs="?",
+        const="true",
+        metavar="true|false",
+        help="Allow or forbid 'no answer', for a model that has learned to give it.",
+    )
+    group.add_argument(
+        "--no-handle_impossible_answer",
+        dest="handle_impossible_answer",
+        action="store_const",
+        const="false",
+        help="The same as --handle_impossible_answer false.",
+    )
+    for name in _MODEL_OPTIONS:
+        option = OPTIONS[name]
+        kind = int if option.type is int else str
+        description = option.metadata["help"].replace("%", "%%")
+        group.add_argument(f"--{name}", type=kind, choices=option.metadata["choices"] or None, help=description)
+
+
+def input_files(args: argparse.Namespace) -> list[Path]:
+    """The files that no output may replace."""
+    given = [Path(path) for path in (args.file, args.context_file, args.table_file) if path]
+    return [*given, *Path(args.model).glob("*config.json"), Path(args.model, "tokenizer.json")]
+
+
+def check_output_flags(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
+    """Refuse, before any work, an --output that could not be written."""
+    if args.output:
+        output_format(args.output, args.format)
+        check_output(args.output, inputs)
+    elif args.format:
+        raise InputError("--format says how to write --output; name that file too.")
+
+
+def read_passage(args: argparse.Namespace, options: ReadOptions) -> tuple[str | None, list[list[str]] | None]:
+    """The text and the table that the flags give."""
+    # Imported here so that --help need not wait for `datasets`.
+    from ..data.reading.questions import read_text
+
+    context = args.context
+    if args.context_file:
+        context = decode(read_bytes(Path(args.context_file), options), args.context_file, options)
+    table = read_table_file(args.table_file, options) if args.table_file else None
+    if context is None or (table and not context.strip()):
+        return None, table
+    return read_text(context, "passage", options, args.context_file or "--context"), table
+
+
+def load(args: argparse.Namespace) -> Predict:
+    """A function that answers examples with the model and the settings that the flags give."""
+    import torch
+
+    from ..model.modeling_drop import DropModel
+    from ..training.cpu_kernels import cpu_kernels
+
+    settings = _settings(args)
+    device = args.device or torch.accelerator.current_accelerator(check_available=True) or "cpu"
+    try:
+        torch.empty(0, device=device)
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise InputError(f"--device {device} cannot be used: {str(error).splitlines()[0]}") from None
+    model = DropModel.from_pretrained(args.model).to(device)
+
+    @cpu_kernels(model)
+    def predict(examples: Sequence["Example"]) -> list[Answer]:
+        tables = [example.table or None for example in examples]
+        results = model.predict(
+            question=[example.question for example in examples],
+            context=[example.context for example in examples],
+            **({"table": tables} if any(tables) else {}),
+            **settings,
+        )
+        return [{**r[0], "alternatives": r[1:]} if isinstance(r, list) else r for r in results]
+
+    return predict
+
+
+def _settings(args: argparse.Namespace) -> dict[str, Any]:
+    # A limit left at its default does not override the model's own.
+    limits = [name for name in _LIMITS if getattr(args, name) != getattr(ReadOptions, name)]
+    settings = {name: getattr(args, name) for name in [*_ARGUMENTS, *_MODEL_OPTIONS, *limits]}
+    if args.handle_impossible_answer is not None:
+        try:
+            settings["handle_impossible_answer"] = is_true(args.handle_impossible_answer)
+        except CellError as error:
+            raise InputError(f"--handle_impossible_answer: {error}") from None
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def answer_file(predict: Predict, questions: Sequence["Question"], file: str) -> list[Answer]:
+    """For each question its answer, or `error`."""
+    from tqdm.auto import tqdm
+
+    from ..data.example import Example
+
+    # A wrong setting must stop the run here, so that any later refusal is a row's own.
+    predict([Example("trial", "Q", "1")])
+    answers: list[Answer] = []
+    with tqdm(total=len(questions), unit="question", disable=None) as progress:
+        for first in range(0, len(questions), _CHUNK):
+            chunk = _answer(predict, questions[first : first + _CHUNK], file)
+            for answer in chunk:
+                if "error" in answer:
+                    progress.write(printable(answer["error"]), file=sys.stderr)
+            answers += chunk
+            progress.update(len(chunk))
+    return answers
+
+
+def _answer(predict: Predict, questions: Sequence["Question"], file: str) -> list[Answer]:
+    good = [question.example for question in questions if not question.error]
+    try:
+        found = iter(predict(good) if good else [])
+    except InputError as error:
+        if len(questions) == 1:
+            return [{"error": f"{file}, id {good[0].id!r}: {error}"}]
+        middle = len(questions) // 2
+        return _answer(predict, questions[:middle], file) + _answer(predict, questions[middle:], file)
+    return [{"error": question.error} if question.error else next(found) for question in questions]
+
+
+def by_id(questions: Sequence["Question"], answers: Sequence[Answer]) -> dict[str, Answer]:
+    """The answers of the questions that were not refused."""
+    pairs = zip(questions, answers, strict=True)
+    return {question.example.id: answer for question, answer in pairs if "error" not in answer}
+
+
+def write_output(args: argparse.Namespace, questions: Sequence["Question"], answers: Sequence[Answer]) -> None:
+    """Write --output. A sheet names the cells of the evidence in a column of their own."""
+    form = output_format(args.output, args.format)
+    if form == "leaderboard":
+        write_leaderboard(args.output, by_id(questions, answers), input_files(args))
+        return
+    cells = [", ".join(cell_names(answer.get("evidence", []))) for answer in answers]
+    if form in SHEETS and any(cells):
+        answers = [{**answer, "cell": names} for answer, names in zip(answers, cells, strict=True)]
+    write_rows(args.output, join_answers([question.cells for question in questions], answers), form, input_files(args))

@@ -1,0 +1,49 @@
+"""Answer a file of labelled questions, and score the answers."""
+
+import argparse
+from pathlib import Path
+
+from ..data.files.atomic import check_output
+from ..data.files.options import ReadOptions
+from ..model.config.errors import InputError
+from . import answering, score
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="A trained model's folder or Hub name.")
+    parser.add_argument("file", metavar="FILE", help="Questions with their answers, in any format that training reads.")
+    score.add_scoring_arguments(parser)
+    answering.add_passage_arguments(parser)
+    answering.add_output_arguments(parser)
+    answering.add_model_arguments(parser)
+    ReadOptions.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """0 if every question was answered, and 1 if the model refused some, which then score 0."""
+    # Imported here so that --help need not wait for `datasets`.
+    from ..data.reading.questions import Question, read_examples_on
+
+    _check_outputs(args)
+    options = ReadOptions.from_arguments(args)
+    examples = read_examples_on(args.file, options, *answering.read_passage(args, options))
+    baseline = score.read_baseline(args, examples)
+    questions = [Question(e, {"id": e.id, "question": e.question, "gold": e.answers}) for e in examples if e.answers]
+    answers = answering.answer_file(answering.load(args), questions, args.file)
+
+    if args.output:
+        answering.write_output(args, questions, answers)
+    predictions = answering.by_id(questions, answers)
+    score.show_scores(args, examples, predictions, baseline, f"{Path(args.model).name} on {Path(args.file).name}")
+    return 0 if len(predictions) == len(questions) else 1
+
+
+def _check_outputs(args: argparse.Namespace) -> None:
+    inputs = answering.input_files(args)
+    if args.baseline:
+        inputs.append(Path(args.baseline))
+    answering.check_output_flags(args, inputs)
+    if args.report:
+        check_output(args.report, inputs)
+    if args.report and args.output and Path(args.report).resolve() == Path(args.output).resolve():
+        raise InputError("--report and --output name the same file.")
