@@ -4,6 +4,7 @@ import shlex
 import pytest
 from approximate import approximately
 from huggingface_hub import ModelCard, SpaceCard
+from safetensors.torch import load
 from stand_in_hub import TOKEN, Repo
 from stranger import as_stranger
 from tiny import tiny_model
@@ -143,6 +144,17 @@ def test_hub_strategy_says_what_is_pushed_during_training(hub, tmp_path, strateg
     files = hub.repos["owner/m"].files()
     assert ("last-checkpoint/optimizer.pt" in files) == ("handler.py" in files) == (strategy == "checkpoint")
     assert "last-checkpoint/training_args.bin" not in files
+
+
+def test_pushes_during_training_with_an_adapter_hold_a_whole_model_and_its_card(hub, tmp_path):
+    hub_flags = {"push_to_hub": True, "hub_model_id": "m"}
+    args = DropTrainingArguments(str(tmp_path), max_steps=1, warmup_steps=0, use_cpu=True, lora_rank=2, **hub_flags)
+    model = tiny_model()
+    DropTrainer(model, args, generate(12, seed=0)).train()
+    files = hub.repos["owner/m"].files()
+    assert load(files["model.safetensors"]).keys() == tiny_model().state_dict().keys()
+    assert b"lora_rank" in files["README.md"]
+    assert DropModel.from_pretrained("owner/m").predict(**ASKED) == approximately(model.predict(**ASKED))
 
 
 def test_only_the_main_process_pushes(hub, tmp_path, monkeypatch):
