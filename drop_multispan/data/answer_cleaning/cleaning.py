@@ -42,7 +42,8 @@ def clean_answers(
 
 
 def _rule_for(example: Example, rules: Sequence[Rule]) -> Rule | None:
-    if not example.answers or len(example.answers[0]) < 2:
+    """None for a question with a table too: names are found in running text alone."""
+    if example.table or not example.answers or len(example.answers[0]) < 2:
         return None
     question = " ".join(example.question.split())
     rule = next((rule for rule in rules if rule.question.search(question)), None)

@@ -1,5 +1,6 @@
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 
 import datasets
 import pytest
@@ -137,3 +138,10 @@ def test_names_are_found_on_the_given_device_under_a_launcher_too(ner_model, tmp
     finally:
         torch.distributed.destroy_process_group()
     assert devices == ["meta"]
+
+
+def test_an_answer_that_may_come_from_a_table_is_left_alone(ner_model):
+    plain = Example("a", "Which players scored?", CONTEXT, [["P", "Q", "first"]], "spans")
+    with_table = replace(plain, table=[["Player"], ["first"]])
+    results, _ = clean_answers([plain, with_table], load_rules(None), EntityFinder(ner_model))
+    assert [example.answers for example in results] == [[["P", "Q"]], [["P", "Q", "first"]]]
