@@ -54,7 +54,7 @@ def onednn_is_faster() -> bool:
 
     On those without AVX-512, MKL is the faster one.
     """
-    processor = getattr(torch.cpu, "get_capabilities", dict)()  # torch has it from 2.11
+    processor = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}  # from torch 2.11
     wide_amd = "AMD" in str(processor.get("cpu_name")) and bool(processor.get("avx512_f"))
     return wide_amd and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
