@@ -31,7 +31,7 @@ def flatten(row: Row) -> Iterator[Row]:
 
 
 def _offsets(row: Row) -> list[tuple[int, int]]:
-    marks = next((row.cells[name] for name in _SPAN_COLUMNS if isinstance(row.cells.get(name), list)), [])
+    marks: list[Any] = next((row.cells[name] for name in _SPAN_COLUMNS if isinstance(row.cells.get(name), list)), [])
     offsets = [found for mark in marks if (found := _start_and_end(mark))]
     return sorted(set(offsets)) if len(offsets) == len(marks) else []
 
