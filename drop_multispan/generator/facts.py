@@ -5,11 +5,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
-
 PlayKind = Literal["field goal", "pass", "run", "return"]
 
 
@@ -165,6 +160,111 @@ class Details:
 
 
 @dataclass(frozen=True)
+class Figure:
+    """A number that is printed as `shown`. `scale` is its unit ("million", "percent", ""), or None if unknown."""
+
+    value: Decimal
+    shown: str
+    scale: str | None = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A column. `label` is printed in the passage ("Q1"), and `name` is for questions ("the first quarter")."""
+
+    label: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """A row, with a figure for each column. `label` is printed ("Asia"); `name` is for questions ("sales in Asia").
+
+    A "rate", such as a margin or a price, is never combined with other lines.
+    """
+
+    label: str
+    name: str
+    figures: tuple[Figure, ...]
+    role: Literal["part", "total", "rate"] = "part"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Figures by line and column, however the passage lays them out: as a table, either way round, or in prose.
+
+    The columns are periods, the earliest first, if `period` says of which sort ("year"); otherwise they are attributes
+    ("salary"), which may be added if `columns_add`. If the parts are all the members of one sort, which may be ranked,
+    `category` names it ("region"), and `measure` what is measured over the periods ("sales"). `whole` means that they
+    are all of a table's rows, totals aside.
+    """
+
+    lines: tuple[Line, ...]
+    columns: tuple[Heading, ...]
+    period: str = "year"
+    category: str = ""
+    measure: str = ""
+    currency: str = ""
+    columns_add: bool = False
+    whole: bool = False
+
+    @property
+    def parts(self) -> list[Line]:
+        return [line for line in self.lines if line.role == "part"]
+
+
+@dataclass(frozen=True)
+class Implied:
+    """An amount that follows from two stated ones. `name` is "the cost of the pens"; `asking`, "how much was paid"."""
+
+    name: str
+    asking: str
+    first: Figure
+    second: Figure
+
+
+class Product(Implied):
+    """The first figure times the second."""
+
+
+class Portion(Implied):
+    """The first figure, a percentage, of the second."""
+
+
+class Quotient(Implied):
+    """The first figure divided by the second."""
+
+
+class Remainder(Implied):
+    """The first figure less the second."""
+
+
+class Combined(Implied):
+    """The two figures together."""
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why `subject` went up or down."""
+
+    subject: str
+    rose: bool
+    cause: str
+
+
+@dataclass(frozen=True)
+class Definition:
+    """What `term` is, consists of, or how it is measured."""
+
+    term: str
+    sort: Literal["meaning", "contents", "method"]
+    answers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Passage:
+    """A text, perhaps with a table (rows of cells, the header first), and the facts that they state."""
+
     text: str
     facts: tuple[object, ...]
+    table: tuple[tuple[str, ...], ...] = ()

@@ -20,13 +20,46 @@ _FURTHER_KINDS = (
     "long_sum", "question_number", "year_range", "large_count", "days_between", "months_between", "years_between",
     "mean", "product", "ratio", "percent_of", "percent_change", "date", "no_answer",
 )  # fmt: skip
-WEIGHTS = _PAPER_WEIGHTS | dict.fromkeys(_FURTHER_KINDS, 3)
+# Near the mix of questions on company reports, with enough of each rare calculation to learn it.
+_REPORT_WEIGHTS = {
+    "cell": 10,
+    "cell_list": 5,
+    "label_list": 4,
+    "ranking": 7,
+    "threshold_count": 5,
+    "remark": 6,
+    "change": 10,
+    "gap": 5,
+    "signed_percent_change": 10,
+    "cell_ratio": 4,
+    "cell_percent": 5,
+    "total": 6,
+    "cell_mean": 6,
+    "line_sum": 2,
+    "line_mean": 3,
+    "sum_ratio": 2,
+    "sum_percent": 2,
+    "rate_of": 3,
+    "times": 3,
+    "change_of_mean": 2,
+    "difference_of_means": 2,
+    "difference_of_ratios": 2,
+    "difference_of_percents": 2,
+    "yes_no": 8,
+}
+WEIGHTS = _PAPER_WEIGHTS | dict.fromkeys(_FURTHER_KINDS, 3) | _REPORT_WEIGHTS
 
 REAL_WEIGHTS = _PAPER_WEIGHTS | {"days_between": 1, "months_between": 1}
 
 REAL_KINDS = tuple(REAL_WEIGHTS)
 PAPER_KINDS = tuple(_PAPER_WEIGHTS)
+REPORT_KINDS = tuple(_REPORT_WEIGHTS)
 KINDS = tuple(WEIGHTS)
+
+# A table states no remarks and no products, and a real one may leave unclear what a line includes.
+TABLE_WEIGHTS = {
+    kind: weight for kind, weight in _REPORT_WEIGHTS.items() if kind not in ("remark", "times", "line_sum", "rate_of")
+}
 
 
 def weights_of(kinds: Sequence[str], table: Mapping[str, int]) -> dict[str, int]:

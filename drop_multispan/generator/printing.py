@@ -1,23 +1,14 @@
 """How numbers are written in answers and in prose."""
 
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
-def plain(value: Decimal | int) -> str:
-    """No separators, exponent or trailing zeros."""
-    return f"{Decimal(value).normalize():f}"
-
-
 def grouped(value: Decimal | int) -> str:
     """With commas between thousands."""
     return f"{Decimal(value).normalize():,f}"
-
-
-def rounded(value: Decimal, places: int) -> Decimal:
-    return value.quantize(Decimal(10) ** -places, ROUND_HALF_UP)
 
 
 def ordinal(number: int) -> str:

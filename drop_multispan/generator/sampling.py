@@ -20,7 +20,7 @@ def deal(
         raise InputError(f"count must not be negative; got {count}")
     remaining = dict(weights)
     pending: list[str] = []
-    asked: set[tuple[str, str]] = set()
+    asked: set[tuple[str, str, object]] = set()
     failures = 0
     while len(asked) < count and remaining:
         pending += dice.choices(list(remaining), list(remaining.values()), k=_LOOKAHEAD - len(pending))
@@ -33,8 +33,8 @@ def deal(
         wanted = min(dice.randint(3, 5), count - len(asked))
         for index, kind in enumerate(tuple(pending)):
             question = ask(dice, kind, passage)
-            if question and (question.text, passage.text) not in asked:
-                asked.add((question.text, passage.text))
+            if question and (question.text, passage.text, passage.table) not in asked:
+                asked.add((question.text, passage.text, passage.table))
                 pending.remove(kind)
                 failures, wanted = 0, wanted - 1
                 yield kind, passage, question
@@ -46,4 +46,13 @@ def deal(
 
 
 def to_example(identifier: str, passage: Passage, question: Question) -> Example:
-    return Example(identifier, question.text, passage.text, [list(question.answer)], question.type)
+    return Example(
+        identifier,
+        question.text,
+        passage.text,
+        [list(question.answer)],
+        question.type,
+        table=[list(row) for row in passage.table],
+        scale=question.scale,
+        formula=question.formula,
+    )

@@ -1,7 +1,8 @@
 """Dates in prose."""
 
+from ...model.english.dates import MONTHS
 from ..dice import Dice
-from ..facts import MONTHS, Date
+from ..facts import Date
 from ..printing import ordinal
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
+from ...model.text.numerals import rounded
 from ..dice import Dice
 from ..facts import Measures, Row, Shares, Tally, Trend
 from ..grammar import plural
-from ..printing import grouped, rounded
+from ..printing import grouped
 from .draft import Draft
 
 

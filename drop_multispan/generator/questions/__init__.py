@@ -1,19 +1,43 @@
 """Askers: functions from a fact to a question with its answer. Importing a module enters its askers in the table."""
 
-from . import comparisons, events, game, game_numbers, listings, operations, quantities, results, unanswerable
+from . import (
+    calculations,
+    cells,
+    comparisons,
+    events,
+    game,
+    game_numbers,
+    implied,
+    listings,
+    operations,
+    quantities,
+    rankings,
+    remarks,
+    results,
+    several_steps,
+    unanswerable,
+    yes_no,
+)
 from .registry import Question, ask, can_ask
 
 __all__ = [
     "Question",
     "ask",
+    "calculations",
     "can_ask",
+    "cells",
     "comparisons",
     "events",
     "game",
     "game_numbers",
+    "implied",
     "listings",
     "operations",
     "quantities",
+    "rankings",
+    "remarks",
     "results",
+    "several_steps",
     "unanswerable",
+    "yes_no",
 ]

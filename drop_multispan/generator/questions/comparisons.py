@@ -5,7 +5,7 @@ from ..facts import Measures, Row, Shares, Table, Tally, Trend
 from ..grammar import plural
 from ..printing import NUMBER_WORDS, ORDINALS, grouped
 from .conditions import threshold
-from .registry import Question, asks, number, span, spans
+from .registry import Question, asks, counted, span, spans
 
 
 def wording_fields(table: Table) -> dict[str, str]:
@@ -164,7 +164,7 @@ def which_pass(dice: Dice, table: Table) -> Question | None:
 def how_many_pass(dice: Dice, table: Table) -> Question | None:
     if not (found := _passing(dice, table)) or len(found[1]) > 9:
         return None
-    return number(
+    return counted(
         dice.ask("How many [||different] {what}?", unseen="What number of {what}?", what=found[0]), len(found[1])
     )
 
@@ -173,7 +173,7 @@ def how_many_pass(dice: Dice, table: Table) -> Question | None:
 def how_many_rows(dice: Dice, table: Shares) -> Question | None:
     if table.category == "group" or not 2 <= len(table.rows) <= 9:
         return None
-    return number(
+    return counted(
         dice.ask(
             "How many [different|] {kinds} [are|were] [listed|mentioned]?",
             unseen="What is the number of {kinds} named?",

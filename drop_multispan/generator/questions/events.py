@@ -1,7 +1,8 @@
 """Questions on dated events and periods."""
 
+from ...model.english.dates import MONTHS
 from ..dice import Dice
-from ..facts import MONTHS, Date, Event, Period, Timeline
+from ..facts import Date, Event, Period, Timeline
 from .registry import Question, asks, number, span, spans
 
 

@@ -1,10 +1,13 @@
 """Questions on a game's scoring plays that are answered by a number."""
 
+from collections.abc import Sequence
+
 from ..dice import Dice
 from ..facts import Game
 from ..printing import NUMBER_WORDS
 from .conditions import threshold
-from .registry import Question, asks, number
+from .formulas import added, subtracted
+from .registry import Question, asks, counted, number
 from .selection import select
 
 
@@ -22,7 +25,7 @@ def how_many_scores(dice: Dice, game: Game) -> Question | None:
         else "What is the number of {nouns} {when}?",
         **chosen.fields | {"when": chosen.when or dice.say("[||in the game|during the game]")},
     )
-    return number(text, len(chosen.plays))
+    return counted(text, len(chosen.plays))
 
 
 @asks("count", Game, 2)
@@ -38,7 +41,7 @@ def how_many_of_that_length(dice: Dice, game: Game) -> Question | None:
         condition=found[0],
         **chosen.fields,
     )
-    return number(text, sum(found[1])) if sum(found[1]) <= 9 else None
+    return counted(text, sum(found[1])) if sum(found[1]) <= 9 else None
 
 
 @asks("count", Game, 0.6)
@@ -51,7 +54,7 @@ def how_many_players(dice: Dice, game: Game) -> Question | None:
         unseen="What is the number of players with a {noun} {done} {when}?",
         **chosen.fields,
     )
-    return number(text, len(players)) if "" not in players and len(players) <= 9 else None
+    return counted(text, len(players)) if "" not in players and len(players) <= 9 else None
 
 
 @asks("number", Game, 8)
@@ -82,7 +85,8 @@ def how_long_was_his(dice: Dice, game: Game) -> Question | None:
     )
 
 
-def _how_much_longer(dice: Dice, a: str, b: str, gap: int) -> Question:
+def _how_much_longer(dice: Dice, a: str, b: str, yards: Sequence[int]) -> Question:
+    gap = yards[0] - yards[1]
     if gap < 0 and dice.chance(0.7):
         a, b, gap = b, a, -gap
     text = dice.ask(
@@ -92,7 +96,7 @@ def _how_much_longer(dice: Dice, a: str, b: str, gap: int) -> Question:
         unseen="By what number of yards did {a} differ from {b}?",
         a=a, b=b, longer="longer" if gap > 0 else "shorter", more="more" if gap > 0 else "fewer",
     )  # fmt: skip
-    return number(text, abs(gap))
+    return subtracted(text, max(yards), min(yards))
 
 
 @asks("difference", Game, 4)
@@ -101,20 +105,21 @@ def longest_less_shortest(dice: Dice, game: Game) -> Question | None:
         return None
     yards = [play.yards for play in chosen.plays]
     ordered = sorted(yards)
-    options = [("longest", "shortest", ordered[-1] - ordered[0])] * 3 + [
-        ("first", "second", yards[0] - yards[1]),
-        ("first", "last", yards[0] - yards[-1]),
+    options = [("longest", "shortest", (ordered[-1], ordered[0]))] * 3 + [
+        ("first", "second", (yards[0], yards[1])),
+        ("first", "last", (yards[0], yards[-1])),
     ]
     if len(set(ordered[-3:])) == 3:
-        options.append(("longest", "second longest", ordered[-1] - ordered[-2]))
-    a, b, gap = dice.choice(options)
+        options.append(("longest", "second longest", (ordered[-1], ordered[-2])))
+    a, b, lengths = dice.choice(options)
+    gap = lengths[0] - lengths[1]
     second = dice.say(
         "{his} {b} [{noun}|{noun}|one|]" if gap > 0 else "{the} {b} {noun}",
         his="his" if chosen.owner else "the",
         b=b,
         **chosen.fields,
     )
-    return _how_much_longer(dice, dice.say("{the} {a} {noun}", a=a, **chosen.fields), second, gap) if gap else None
+    return _how_much_longer(dice, dice.say("{the} {a} {noun}", a=a, **chosen.fields), second, lengths) if gap else None
 
 
 @asks("difference", Game, 2)
@@ -130,7 +135,7 @@ def one_play_less_another(dice: Dice, game: Game) -> Question | None:
             )
         )
     (a, first), (b, second) = named
-    return _how_much_longer(dice, a, b, first - second) if first != second else None
+    return _how_much_longer(dice, a, b, (first, second)) if first != second else None
 
 
 def _total_yards(dice: Dice, game: Game, fewest: int, most: int) -> Question | None:
@@ -144,9 +149,9 @@ def _total_yards(dice: Dice, game: Game, fewest: int, most: int) -> Question | N
     ]
     if chosen.owner:
         templates.append("How many [total|] yards did {owner} [have|get] [on|in|from] {nouns} {when}?")
-    return number(
+    return added(
         dice.ask(*templates, unseen="What do the yards of {the} {nouns} {when} add up to?", **chosen.fields),
-        sum(play.yards for play in chosen.plays),
+        [play.yards for play in chosen.plays],
     )
 
 
@@ -171,7 +176,7 @@ def _total_of_longest(dice: Dice, game: Game, size: int) -> Question | None:
         which="longest" if longest else "shortest",
         **chosen.fields,
     )
-    return number(text, sum(sorted((play.yards for play in chosen.plays), reverse=longest)[:size]))
+    return added(text, sorted((play.yards for play in chosen.plays), reverse=longest)[:size])
 
 
 @asks("sum", Game)

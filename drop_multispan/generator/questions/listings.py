@@ -5,7 +5,7 @@ from decimal import Decimal
 from ..dice import Dice
 from ..facts import Detail, Details, Listing
 from ..printing import NUMBER_WORDS
-from .registry import Question, asks, number, span, spans
+from .registry import Question, asks, counted, number, span, spans
 
 
 @asks("multi_span", Listing, 5)
@@ -45,7 +45,7 @@ def which_items(dice: Dice, listing: Listing) -> Question | None:
 
 
 def _count(dice: Dice, listing: Listing) -> Question:
-    return number(
+    return counted(
         dice.ask(
             "How many [|||different] {noun} {predicate}?",
             unseen="What number of {noun} {predicate}?",

@@ -1,30 +1,26 @@
 """Questions that multiply or divide, or that bring a number of their own."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
+from ...model.text.numerals import rounded
 from ..dice import Dice
 from ..facts import Game, Measures, Rate, Shares, Table, Tally, Timeline, Trend
-from ..printing import grouped, rounded
+from ..printing import grouped
 from .comparisons import wording_fields
+from .formulas import added, subtracted, with_rounding, written, written_sum
 from .registry import Question, asks, number
 from .selection import select
 
 
-def _rounded(dice: Dice, text: str, value: Decimal, percent: bool = False) -> Question:
-    """The answer has two decimals, unless the question is made to ask for another rounding."""
-    whole = "to the nearest [whole percent|percent]" if percent else "to the nearest whole number"
-    request, places = dice.choices(
-        [
-            ("", 2),
-            ("[rounded|] " + whole, 0),
-            ("[rounded|] to one decimal place", 1),
-            ("[rounded|] to two decimal places", 2),
-        ],
-        [11, 4, 3, 2],
-    )[0]
-    if request:
-        text = f"{text[:-1]}, {dice.say(request)}{text[-1]}"
-    return number(text, rounded(value, places))
+def _rounded(dice: Dice, text: str, value: Decimal, formula: str, percent: bool = False) -> Question:
+    text, places = with_rounding(dice, text, percent)
+    return number(text, rounded(value, places), formula, "percent" if percent else None)
+
+
+def _mean(dice: Dice, text: str, values: Sequence[Decimal | int]) -> Question:
+    formula = f"({written_sum(values)}) / {len(values)}"
+    return _rounded(dice, text, Decimal(sum(values)) / len(values), formula)
 
 
 @asks("mean", Game)
@@ -37,7 +33,7 @@ def mean_length(dice: Dice, game: Game) -> Question | None:
         unseen="Averaged out, how long were {the} {nouns}?",
         **chosen.fields,
     )
-    return _rounded(dice, text, Decimal(sum(play.yards for play in chosen.plays)) / len(chosen.plays))
+    return _mean(dice, text, [play.yards for play in chosen.plays])
 
 
 @asks("mean", Table)
@@ -60,7 +56,7 @@ def mean_figure(dice: Dice, table: Table) -> Question | None:
         labels=dice.join([row.label for row in rows]),
         **wording_fields(table),
     )
-    return _rounded(dice, text, sum((row.value for row in rows), Decimal(0)) / len(rows))
+    return _mean(dice, text, [row.value for row in rows])
 
 
 @asks("product", Rate)
@@ -73,7 +69,7 @@ def product(dice: Dice, rate: Rate) -> Question:
         noun=rate.noun,
         group=rate.group,
     )
-    return number(text, rate.groups * rate.each)
+    return number(text, rate.groups * rate.each, written("{} * {}", rate.groups, rate.each))
 
 
 @asks("ratio", Table)
@@ -108,7 +104,9 @@ def ratio(dice: Dice, table: Table) -> Question | None:
         b=b.label,
         **wording_fields(table),
     )
-    return _rounded(dice, text, a.value / b.value) if a.value > b.value > 0 else None
+    if not a.value > b.value > 0:
+        return None
+    return _rounded(dice, text, a.value / b.value, written("{} / {}", a.value, b.value))
 
 
 @asks("percent_of", Tally)
@@ -123,7 +121,8 @@ def percent_of(dice: Dice, table: Tally) -> Question | None:
         a=row.label,
         noun=table.noun,
     )
-    return _rounded(dice, text, 100 * row.value / table.total, percent=True)
+    formula = written("{} / {} * 100", row.value, table.total)
+    return _rounded(dice, text, 100 * row.value / table.total, formula, percent=True)
 
 
 @asks("percent_change", Trend)
@@ -148,7 +147,9 @@ def percent_change(dice: Dice, table: Trend) -> Question | None:
         a=old.label,
         b=new.label,
     )
-    return _rounded(dice, text, 100 * abs(new.value - old.value) / old.value, percent=True)
+    low, high = sorted((old.value, new.value))
+    formula = written("({} - {}) / {} * 100", high, low, old.value)
+    return _rounded(dice, text, 100 * (high - low) / old.value, formula, percent=True)
 
 
 @asks("question_number", Measures)
@@ -164,7 +165,7 @@ def short_of_a_target(dice: Dice, table: Measures) -> Question | None:
         target=grouped(target),
         noun=table.noun,
     )
-    return number(text, target - row.value)
+    return subtracted(text, target, row.value)
 
 
 @asks("question_number", Tally)
@@ -182,7 +183,7 @@ def with_some_more(dice: Dice, table: Tally) -> Question | None:
         word=word,
         a=row.label,
     )
-    return number(text, row.value + sign * change)
+    return added(text, [row.value, change]) if sign > 0 else subtracted(text, row.value, change)
 
 
 @asks("question_number", Timeline)
@@ -214,4 +215,4 @@ def longer_than_a_given_length(dice: Dice, game: Game) -> Question | None:
         given=given,
         **chosen.fields,
     )
-    return number(text, abs(yards - given)) if yards != given else None
+    return subtracted(text, max(yards, given), min(yards, given)) if yards != given else None

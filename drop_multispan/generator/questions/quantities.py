@@ -3,6 +3,7 @@
 from ..dice import Dice
 from ..facts import Measures, Shares, Table, Tally, Trend
 from .comparisons import wording_fields
+from .formulas import added, subtracted
 from .registry import Question, asks, number
 
 
@@ -75,7 +76,7 @@ def how_many_more(dice: Dice, table: Table) -> Question | None:
         move=dice.say("[increase|rise|grow]" if new.value > old.value else "[decrease|drop|fall]"),
         **wording_fields(table),
     )
-    return number(text, a.value - b.value) if a.value != b.value else None
+    return subtracted(text, a.value, b.value) if a.value != b.value else None
 
 
 def _add(dice: Dice, table: Table, size: int) -> Question | None:
@@ -105,7 +106,7 @@ def _add(dice: Dice, table: Table, size: int) -> Question | None:
         either=dice.join(labels, "or"),
         **wording_fields(table),
     )
-    return number(text, sum(row.value for row in rows))
+    return added(text, [row.value for row in rows])
 
 
 @asks("sum", Table, 2)
@@ -134,9 +135,10 @@ def percent_not(dice: Dice, table: Shares) -> Question:
     ]
     if table.noun in ("people", "the population") and fields["of"]:
         templates.append("How many in percent [from|in] the census {negated} {a}?")
-    return number(
+    return subtracted(
         dice.ask(*templates, unseen="Leaving out {a}, what share {of} remains, in percent?", a=row.label, **fields),
-        100 - row.value,
+        100,
+        row.value,
     )
 
 
@@ -145,14 +147,15 @@ def count_not(dice: Dice, table: Tally) -> Question | None:
     if table.total is None:
         return None
     row = dice.choice(table.rows)
-    return number(
+    return subtracted(
         dice.ask(
             "How many [of the|] {noun} [were not|were not|weren't] {a}?",
             unseen="Leaving out the {a}, what number of {noun} remains?",
             a=row.label,
             noun=table.noun,
         ),
-        table.total - row.value,
+        table.total,
+        row.value,
     )
 
 
@@ -168,4 +171,4 @@ def percent_neither(dice: Dice, table: Shares) -> Question | None:
         b=b.label,
         **wording_fields(table),
     )
-    return number(text, 100 - a.value - b.value)
+    return subtracted(text, 100, a.value, b.value)

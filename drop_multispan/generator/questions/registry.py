@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from ...model.text.numerals import format_number
 from ..dice import Dice
 from ..facts import Passage
-from ..printing import plain
 
 
 @dataclass(frozen=True)
@@ -16,20 +16,26 @@ class Question:
     text: str
     answer: tuple[str, ...]
     type: str
+    scale: str | None = None
+    formula: str = ""
 
 
-def number(text: str, value: Decimal | int) -> Question:
-    return Question(text, (plain(value),), "number")
+def number(text: str, value: Decimal | int, formula: str = "", scale: str | None = None) -> Question:
+    return Question(text, (format_number(value),), "number", scale, formula)
 
 
-def span(text: str, answer: str) -> Question:
-    return Question(text, (answer,), "span")
+def counted(text: str, count: int) -> Question:
+    return number(text, count, "count", "")
 
 
-def spans(text: str, answers: Iterable[str]) -> Question | None:
+def span(text: str, answer: str, scale: str | None = None) -> Question:
+    return Question(text, (answer,), "span", scale)
+
+
+def spans(text: str, answers: Iterable[str], scale: str | None = None) -> Question | None:
     """A multi-span question, if there are two to six different answers."""
     distinct = tuple(dict.fromkeys(answers))
-    return Question(text, distinct, "spans") if 2 <= len(distinct) <= 6 else None
+    return Question(text, distinct, "spans", scale) if 2 <= len(distinct) <= 6 else None
 
 
 Asker = Callable[[Dice, Any], Question | None]

@@ -2,6 +2,7 @@
 
 from ..dice import Dice
 from ..facts import Result
+from .formulas import added, subtracted
 from .registry import Question, asks, number, span
 
 _AT_HALFTIME = "[at halftime|at halftime|at the half|at the end of the first half]"
@@ -57,7 +58,7 @@ def margin(dice: Dice, result: Result) -> Question:
         loser=result.loser,
         stage="halftime" if result.halftime else "final",
     )
-    return number(text, result.won - result.lost)
+    return subtracted(text, result.won, result.lost)
 
 
 @asks("sum", Result, 4)
@@ -73,4 +74,4 @@ def total_points(dice: Dice, result: Result) -> Question:
         when=dice.say(when),
         stage="halftime" if result.halftime else "final",
     )
-    return number(text, result.won + result.lost)
+    return added(text, [result.won, result.lost])
