@@ -172,7 +172,8 @@ def _scored_on(settings: Settings) -> tuple[Any, ...]:
     data = settings.data
     held_out = (data.train_file, data.preprocessed_dir, settings.training.data_seed) if data.validation_share else ()
     named = data.validation_file, data.dataset_name, data.dataset_config_name
-    return *named, data.validation_share, *held_out, data.max_eval_samples, settings.reading
+    domains = data.domains if data.is_generated else None
+    return *named, domains, data.validation_share, *held_out, data.max_eval_samples, settings.reading
 
 
 def _token_counts(examples: Sequence[Example], processor: DropProcessor) -> list[int]:

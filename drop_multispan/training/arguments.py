@@ -13,6 +13,7 @@ from transformers import HfArgumentParser, TrainingArguments
 
 from ..data.answer_cleaning.entities import DEFAULT_NER_MODEL
 from ..data.files.options import ReadOptions
+from ..generator.mixture import parse_domains
 from ..metric import METRICS
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
@@ -61,6 +62,9 @@ class DataArguments:
     generated_questions: int = _flag(4000, "How many training questions to generate when no data is named.")
     pretrain_questions: int = _flag(0, "First train on this many generated questions, once each.")
     mix_questions: int = _flag(0, "Mix this many generated questions into the training questions.")
+    domains: list[str] | None = _flag(  # noqa: RUF009
+        None, "The subjects of invented passages, each as NAME or MODULE:FUNCTION, with =WEIGHT unless that is 1."
+    )
     wrong_passage_share: float = _flag(0.0, "Add this share of questions with a wrong passage, as having no answer.")
     ner_cleaning: bool = _flag(False, "Remove spans of the wrong kind from the training questions' list answers.")
     ner_model: str = _flag(DEFAULT_NER_MODEL, "The token-classification model that finds names for it.")
@@ -73,6 +77,8 @@ class DataArguments:
         self.validation_file = _one_or_several(self.validation_file)
         refuse_repeats([source.path for source in self.train_sources], "--train_file")
         refuse_repeats(self.validation_files, "--validation_file")
+        if parse_domains(self.domains) and not (self.is_generated or self.pretrain_questions or self.mix_questions):
+            raise InputError("--domains has no effect without --pretrain_questions or --mix_questions.")
         if self.train_file and self.preprocessed_dir:
             raise InputError("Give --train_file or --preprocessed_dir, not both.")
         if self.ner_rules and not self.ner_cleaning:
@@ -85,6 +91,11 @@ class DataArguments:
         for name in ("max_train_samples", "max_eval_samples", "max_predict_samples", "generated_questions"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
                 raise InputError(f"--{name} must be at least 1, not {getattr(self, name)}.")
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether no data is named, so that all questions are generated."""
+        return not (self.files or self.dataset_name or self.preprocessed_dir)
 
     @property
     def train_sources(self) -> list[Source]:

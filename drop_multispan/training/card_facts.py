@@ -78,6 +78,8 @@ def _notes(settings: Settings) -> list[str]:
         notes.append(f"First, one pass over {data.pretrain_questions:,} {generated}")
     if data.mix_questions:
         notes.append(f"In each epoch, also {data.mix_questions:,} {generated}")
+    if data.domains:
+        notes.append(f"The invented passages are from the domains {', '.join(data.domains)}")
     if is_trained(settings.model):
         start = settings.model.model_name_or_path
         earlier = _name(start) if Path(start).exists() else start

@@ -16,7 +16,7 @@ from ..data.files.atomic import write_text
 from ..data.preprocessing.stored import load_preprocessed
 from ..data.reading.questions import hold_out, read_examples, read_hub_dataset
 from ..generator import generate
-from ..generator.mixture import generate_beside, kinds_for
+from ..generator.mixture import generate_beside, kinds_for, parse_domains
 from ..model.config.errors import InputError
 from ..model.processing_drop import DropProcessor
 from .arguments import Settings
@@ -126,7 +126,8 @@ class _Reader:
 
     def __init__(self, settings: Settings, processor: DropProcessor) -> None:
         self.settings, self.data, self.config = settings, settings.data, processor.config
-        self.generated = not (self.data.files or self.data.dataset_name or self.data.preprocessed_dir)
+        self.generated = self.data.is_generated
+        self.domains = parse_domains(self.data.domains)
 
     def training(self) -> list[Part]:
         data = self.data
@@ -136,14 +137,15 @@ class _Reader:
             return [Part("", self._dataset("train"))]
         # They come kind by kind, so the first few of many would be all alike.
         count = min(data.generated_questions, data.max_train_samples or data.generated_questions)
-        return [Part("", generate_beside([], count, self.settings.training.seed, self.config))]
+        return [Part("", generate_beside([], count, self.settings.training.seed, self.config, self.domains))]
 
     def validation(self) -> list[Part]:
         if paths := self.data.validation_files:
             return [Part(path, self._file(path)) for path in paths]
         if not self.generated:
             return [Part("", self._dataset("validation"))]
-        return [Part("", generate(GENERATED_FOR_EVALUATION, split="evaluation", kinds=kinds_for(self.config)))]
+        kinds = kinds_for(self.config)
+        return [Part("", generate(GENERATED_FOR_EVALUATION, split="evaluation", kinds=kinds, domains=self.domains))]
 
     def test(self) -> list[Example]:
         if self.data.test_file:

@@ -10,7 +10,7 @@ from datasets import Dataset, concatenate_datasets
 from ..data.example import Example
 from ..data.preprocessing.deriving import column, derive, learnable
 from ..generator import with_wrong_passages
-from ..generator.mixture import generate_beside
+from ..generator.mixture import generate_beside, parse_domains
 from ..model.config.errors import InputError
 from .arguments import Settings
 from .splits import Splits, check_readable
@@ -37,7 +37,7 @@ def training_rows(settings: Settings, splits: Splits, model: Any) -> TrainingRow
 
     def generated(count: int, seed_offset: int) -> Dataset:
         logger.info(f"Generating {count:,} questions, over invented and training passages.")
-        examples = generate_beside(splits.train, count, seed + seed_offset, model.config)
+        examples = generate_beside(splits.train, count, seed + seed_offset, model.config, parse_domains(data.domains))
         return learnable(_derive(examples, settings, model))
 
     rows, times = _own_rows(settings, splits, model), list(splits.times)

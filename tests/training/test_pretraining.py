@@ -4,7 +4,7 @@ import pytest
 import torch
 from runs import exit_codes, logged, start, start_two, weights
 
-from drop_multispan import DropConfig, Run, generate, parse_arguments
+from drop_multispan import DropConfig, InputError, Run, generate, parse_arguments
 from drop_multispan.generator import PAPER_KINDS, kind_of
 from drop_multispan.generator.mixture import generate_beside
 
@@ -55,3 +55,19 @@ def test_two_processes_pretrain_together(flags, tmp_path, adapter):
 def test_wrong_passages_teach_the_no_answer_head(flags):
     run = Run(parse_arguments(flags(heads=["passage_span", "no_answer"], wrong_passage_share=0.25)))
     assert sum(row["labels"]["derivable"][1] for row in run.trainer.train_dataset) == 6
+
+
+def test_domains_choose_the_generated_questions_and_belong_to_the_run(flags, tmp_path):
+    def run(domain):
+        return Run(parse_arguments(flags(mix_questions=10, domains=[domain], validation_file=None)))
+
+    first, second = run("history"), run("football=2")
+    assert first.trainer.train_dataset[-1]["input_ids"] != second.trainer.train_dataset[-1]["input_ids"]
+    first.train()
+    assert "from the domains history" in (tmp_path / "out" / "README.md").read_text()
+    with pytest.raises(InputError, match="generated questions"):
+        second.train()
+    with pytest.raises(InputError, match="astrology"):
+        run("astrology")
+    with pytest.raises(InputError, match="no effect"):
+        parse_arguments(flags(domains=["history"]))
