@@ -20,7 +20,8 @@ def main() -> None:
     print("| kind | EM |\n| --- | ---: |")
     for kind in KINDS:
         examples = generate(args.questions, split="evaluation", kinds=[kind])
-        answers = model.predict([e.question for e in examples], [e.context for e in examples])
+        tables = [example.table or None for example in examples]
+        answers = model.predict([e.question for e in examples], [e.context for e in examples], table=tables)
         summary = summarise(examples, {e.id: answer for e, answer in zip(examples, answers, strict=True)})
         print(f"| `{kind}` | {summary['exact_match']:.0f} |", flush=True)
 

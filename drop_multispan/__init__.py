@@ -13,9 +13,11 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from .metric import METRIC_PATH
 from .model.config.configuration_drop import DropConfig
 from .model.config.errors import InputError
+from .model.config.version import __version__
 from .model.modeling_drop import DropModel
 from .model.processing_drop import DropProcessor
 from .model.qa_pipeline import DropPipeline
+from .model.selection import Answer
 from .moved import MovedModules
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "METRIC_PATH",
+    "Answer",
     "DropConfig",
     "DropModel",
     "DropPipeline",
@@ -39,6 +42,7 @@ __all__ = [
     "InputError",
     "ReadOptions",
     "Run",
+    "__version__",
     "generate",
     "parse_arguments",
     "preprocess",

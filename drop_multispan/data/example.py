@@ -6,6 +6,7 @@ from typing import Any
 
 from datasets import Dataset, Features, List, Value
 
+from ..model.text.gold import Label
 from ..model.text.passage import Passage
 
 
@@ -41,6 +42,11 @@ class Example:
     def passage(self) -> Passage:
         """The text and the table together. It is equal for questions that are asked of the same."""
         return Passage(self.context, tuple(tuple(row) for row in self.table))
+
+    @property
+    def label(self) -> Label | None:
+        """The answer that supervises training, with all that is known of it."""
+        return Label(self.answers[0], self.starts, self.scale, self.formula) if self.answers else None
 
 
 FEATURES = Features(

@@ -179,5 +179,5 @@ def _scored_on(settings: Settings) -> tuple[Any, ...]:
 def _token_counts(examples: Sequence[Example], processor: DropProcessor) -> list[int]:
     """The length of each question with its passage and the special tokens: what must fit in `max_seq_length`."""
     specials = processor.tokenizer.num_special_tokens_to_add(pair=True)
-    pairs = processor.pairs([example.question for example in examples], [example.context for example in examples])
+    pairs = processor.pairs([example.question for example in examples], [example.passage for example in examples])
     return [len(pair) + specials for pair in pairs]

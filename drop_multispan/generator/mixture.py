@@ -47,7 +47,7 @@ _NEEDED_HEAD = {
 def _report_kinds_for(config: DropConfig) -> list[str]:
     """Those that the model has the head or operation for; none if it has nothing that is made for reports."""
     operations = set(config.operations) if "operation" in config.heads else set()
-    has_options = getattr(config, "table_features", False) or getattr(config, "scales", False)
+    has_options = config.table_features or config.scales
     if not (has_options or "yes_no" in config.heads or operations & set(_REPORT_OPERATIONS)):
         return []
     lacking = {kind for kind, name in _NEEDED_OPERATION.items() if name not in operations}

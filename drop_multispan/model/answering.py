@@ -8,11 +8,14 @@ import torch
 from tqdm.auto import tqdm
 
 from .heads.head import Candidate
+from .heads.scale import scale_at
 from .network.encoder import token_budget
 from .network.precision import autocast
 from .processing_drop import DropProcessor
-from .selection import select
+from .selection import Answer, select
+from .text.gold import Label
 from .text.pair import Pair
+from .text.passage import Passage, as_passage
 
 # Questions are tokenized and sorted this many at a time, which keeps memory flat in their number.
 CHUNK_QUESTIONS = 1024
@@ -22,7 +25,7 @@ CHUNK_CHARACTERS = 1_000_000
 class Answered(NamedTuple):
     """`loss` is None without a gold answer, or where no head can derive it."""
 
-    predictions: list[dict[str, Any]]
+    predictions: list[Answer]
     loss: float | None
 
 
@@ -30,12 +33,12 @@ def answer(
     model: Any,
     processor: DropProcessor,
     questions: Sequence[str],
-    contexts: Sequence[str],
+    contexts: Sequence[str | Passage],
     *,
     heads: Sequence[str],
     top_k: int = 1,
     batch_size: int | None = None,
-    golds: Sequence[Sequence[str] | None] | None = None,
+    golds: Sequence[Label | Sequence[str] | None] | None = None,
     progress: bool = False,
 ) -> list[Answered]:
     results: dict[int, Answered] = {}
@@ -60,17 +63,18 @@ def answer(
     return [results[index] for index in range(len(questions))]
 
 
-def by_passage(contexts: Sequence[str]) -> list[int]:
+def by_passage(contexts: Sequence[str | Passage]) -> list[int]:
     """The indices with each passage's questions together, so that shuffled input shares the work on a passage too."""
-    first: dict[str, int] = {}
+    first: dict[str | Passage, int] = {}
     return sorted(range(len(contexts)), key=lambda index: first.setdefault(contexts[index], index))
 
 
-def chunks(contexts: Sequence[str], order: Sequence[int]) -> Iterator[Sequence[int]]:
+def chunks(contexts: Sequence[str | Passage], order: Sequence[int]) -> Iterator[Sequence[int]]:
     """Consecutive parts of `order`, each with a bounded number of questions and amount of distinct text."""
     start = characters = 0
     for at, index in enumerate(order):
-        characters += len(contexts[index]) if at == start or contexts[index] != contexts[order[at - 1]] else 0
+        if at == start or contexts[index] != contexts[order[at - 1]]:
+            characters += as_passage(contexts[index]).characters
         if at + 1 in (len(order), start + CHUNK_QUESTIONS) or characters > CHUNK_CHARACTERS:
             yield order[start : at + 1]
             start, characters = at + 1, 0
@@ -96,6 +100,7 @@ def _answer_batch(
         # Through the class, because Trainer wraps the instance's `forward` in the precision of training.
         output = type(model).forward(model, **_to(processor.collate(rows), model.device))
     arrays = {head: {name: t.cpu().numpy() for name, t in output.head_outputs[head].items()} for head in heads}
+    scales = None if output.scales is None else output.scales.cpu().numpy()
     likelihoods = None if output.loss is None else output.log_likelihood.tolist()
 
     def decode(row: int, head: str) -> Iterator[Candidate | None]:
@@ -105,7 +110,8 @@ def _answer_batch(
         by_head = dict(zip(config.heads, log_probs, strict=True))
         derivable = likelihoods is not None and any(rows[row]["labels"]["derivable"])
         loss = -likelihoods[row] if likelihoods and derivable else None
-        yield Answered(select(partial(decode, row), by_head, heads, config.answer_selection, top_k), loss)
+        scale_of = partial(scale_at, pair=pairs[row], log_probs=None if scales is None else scales[row])
+        yield Answered(select(partial(decode, row), by_head, heads, config.answer_selection, top_k, scale_of), loss)
 
 
 def _to(batch: Any, device: torch.device) -> Any:

@@ -5,10 +5,17 @@ from typing import Any
 
 from transformers import pipeline
 
-# The task's parameters, and `heads`. A request cannot lift the owner's limits, such as `max_passage_chars`.
+# The task's parameters, and two of ours. A request cannot lift the owner's limits, such as `max_passage_chars`.
 PARAMETERS = (
-    *("top_k", "doc_stride", "max_answer_len", "max_seq_len", "max_question_len"),
-    *("handle_impossible_answer", "align_to_words", "heads"),
+    "top_k",
+    "doc_stride",
+    "max_answer_len",
+    "max_seq_len",
+    "max_question_len",
+    "handle_impossible_answer",
+    "align_to_words",
+    "heads",
+    "min_score",
 )
 REQUEST = '{"inputs": {"question": "...", "context": "..."}, "parameters": {...}}'
 

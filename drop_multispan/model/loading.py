@@ -26,6 +26,15 @@ def loading(name_or_path: Any) -> Iterator[None]:
         raise InputError(f"Cannot load the model {name_or_path}: {error}") from error
 
 
+def refuse_missing_weights(name_or_path: Any, report: dict[str, Any]) -> None:
+    """transformers would fill them in at random, and the model would answer nonsense."""
+    if missing := sorted(report["missing_keys"]):
+        raise InputError(
+            f"{name_or_path} lacks {len(missing):,} weights that its config.json calls for, such as {missing[0]}. "
+            "Its files are not from one save, or an option was changed: use with_options to add heads to a model."
+        )
+
+
 def load_config(name_or_path: Any, hub: dict[str, Any]) -> dict[str, Any]:
     """The config.json of a folder or a Hub repository."""
     path = Path(name_or_path)

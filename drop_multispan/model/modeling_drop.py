@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, overload
 
 import torch
 from torch import Tensor, nn
@@ -12,35 +12,36 @@ from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from .answering import answer
-from .config.configuration_drop import HUB_ARGUMENTS, DropConfig
+from .config.configuration_drop import CALL_OPTIONS, HUB_ARGUMENTS, OPTIONS, DropConfig
 from .config.errors import InputError
-from .english.hints import BITS
+from .english.hint_kinds import hint_kinds
 from .heads.head import Encoded
 from .heads.head_table import head_classes
-from .loading import load_config, load_encoder, loading
+from .heads.scale import ScalePredictor
+from .loading import load_config, load_encoder, loading, refuse_missing_weights
 from .network.encoder import build_encoder, encode
 from .network.layers import BitEmbedding, Scorer, Tensors, masked_log_softmax, masked_logsumexp, pick
-from .processing_drop import DropProcessor, paired
+from .processing_drop import DropProcessor
 from .saving.saving_mixin import SavingMixin
+from .selection import Answer, at_least
+from .text.passage import is_one_question, paired
 
-# What `predict` can change for one call. The other options shape the weights, or apply to training.
-CALL_OPTIONS = (
-    *("answer_selection", "precision", "tag_decoding", "beam_size", "max_answer_length", "align_to_words"),
-    *("max_seq_length", "doc_stride", "long_passages", "max_question_length", "max_operands"),
-    *("max_passage_chars", "max_question_chars"),
-)
 BORROWED_HEAD_BIAS = 2.0  # a head that comes trained answers until the others have learned something
 ADDED_HEAD_BIAS = -3.0  # and a head added to a trained model waits until it has
 
 
 @dataclass
 class DropOutput(ModelOutput):
-    """`logits` is log p(head), [B, heads]. `log_likelihood` is log p(gold), [B], or 0 where it has no derivation."""
+    """`logits` is log p(head), [B, heads]. `log_likelihood` is log p(gold), [B], or 0 where it has no derivation.
+
+    `scales` is log p(scale) at each token, [B, T, scales], in a model that learns it.
+    """
 
     loss: Tensor | None = None
     logits: Tensor | None = None
     log_likelihood: Tensor | None = None
     head_outputs: dict[str, Tensors] | None = None
+    scales: Tensor | None = None
 
 
 class DropModel(SavingMixin, PreTrainedModel):
@@ -56,10 +57,11 @@ class DropModel(SavingMixin, PreTrainedModel):
         super().__init__(config)
         width = config.encoder_config.hidden_size
         self.encoder: Any = build_encoder(config)
-        if config.hints:
+        self._hint_names = list(hint_kinds(config))
+        for name, kind in hint_kinds(config).items():
             # Before the encoder, so that it can attend by them; and after, so that heads need not wait for that.
-            self.hints_in = BitEmbedding(len(BITS), self.encoder.get_input_embeddings().embedding_dim)
-            self.hints_out = BitEmbedding(len(BITS), width)
+            self.add_module(f"{name}_in", BitEmbedding(kind.bits, self.encoder.get_input_embeddings().embedding_dim))
+            self.add_module(f"{name}_out", BitEmbedding(kind.bits, width))
         self.question_attention = Scorer(width, [0])
         self.passage_attention = Scorer(width, [0])
         # The head predictor. Each head has its own last layer, so that heads can be added to a trained model.
@@ -68,6 +70,7 @@ class DropModel(SavingMixin, PreTrainedModel):
         self.heads: Any = nn.ModuleDict(
             {name: head(config, width) for name, head in head_classes(config.heads).items()}
         )
+        self.scale = ScalePredictor(config, width) if config.scales else None
         self.processor = None if tokenizer is None else DropProcessor(tokenizer, config)
         for name in ("pad_token_id", "bos_token_id", "eos_token_id") if tokenizer is not None else ():
             setattr(config, name, getattr(tokenizer, name))  # or Trainer does it, with a warning
@@ -100,17 +103,18 @@ class DropModel(SavingMixin, PreTrainedModel):
         hub = {name: kwargs[name] for name in HUB_ARGUMENTS if kwargs.get(name) is not None}
         if kwargs.get("config") is None and load_config(path, hub).get("model_type") != DropConfig.model_type:
             raise InputError(f"{path} is not a trained drop-multispan model. If it is an encoder, train it first.")
+        wants_report = kwargs.pop("output_loading_info", False)
         with loading(path):
-            loaded = super().from_pretrained(path, *args, **kwargs)
-            model = loaded[0] if isinstance(loaded, tuple) else loaded
+            model, report = super().from_pretrained(path, *args, output_loading_info=True, **kwargs)
+            refuse_missing_weights(path, report)
             model.processor = DropProcessor.from_pretrained(path, config=model.config, **hub)
-        return loaded
+        return (model, report) if wants_report else model
 
     def with_options(self, **options: Any) -> "DropModel":
         """A model with other options, such as more heads, that keeps every weight that still applies."""
         config = copy.deepcopy(self.config.replace(**options))
-        for name in ("standard_numbers", "tag_scheme"):
-            if getattr(config, name) != getattr(self.config, name):
+        for name, option in OPTIONS.items():
+            if option.metadata["fixed"] and getattr(config, name) != getattr(self.config, name):
                 raise InputError(f"{name} cannot change in a trained model: its weights depend on it.")
         model = type(self)(config, self._processor().tokenizer).to(self.device, self.dtype)
         weights = model.state_dict()
@@ -135,9 +139,9 @@ class DropModel(SavingMixin, PreTrainedModel):
         windows = {"input_ids": input_ids, "attention_mask": attention_mask}
         if token_type_ids is not None:
             windows["token_type_ids"] = token_type_ids
-        if self.config.hints:
+        for name in self._hint_names:
             sources = features["sources"]
-            windows["hints"] = pick(features["hints"], sources.flatten(1)).view_as(sources).masked_fill(sources < 0, 0)
+            windows[name] = pick(features[name], sources.flatten(1)).view_as(sources).masked_fill(sources < 0, 0)
         tokens = encode(self._encode_windows, windows, features["places"], features["question_mask"])
 
         # The heads are cheap, and sums over hundreds of words need more digits than half precision has.
@@ -146,26 +150,31 @@ class DropModel(SavingMixin, PreTrainedModel):
             hidden = self.chooser(torch.cat([encoded.passage_summary, encoded.question_summary], -1))
             logits = torch.cat([choice(hidden) for choice in self.choices.values()], -1).log_softmax(-1)
             outputs = {name: head(encoded, features.get(name, {})) for name, head in self.heads.items()}
+            scales = None if self.scale is None else self.scale(encoded, features["scale"])
             if labels is None:
-                return DropOutput(logits=logits, head_outputs=outputs)
+                return DropOutput(logits=logits, head_outputs=outputs, scales=scales)
 
             # Every head enters the loss, if only with weight 0, so that every weight has a gradient.
             by_head = [head.log_likelihood(outputs[name], labels.get(name, {})) for name, head in self.heads.items()]
             derivable = labels["derivable"] > 0  # [B, heads]
             counted = derivable.any(1)
             likelihood = masked_logsumexp(logits + torch.stack(by_head, 1), derivable).masked_fill(~counted, 0)
+            if scales is not None:
+                likelihood = likelihood + ScalePredictor.log_likelihood(scales, labels["scale"])
             loss = -likelihood.sum() / counted.sum().clamp(min=1)
-        return DropOutput(loss=loss, logits=logits, log_likelihood=likelihood, head_outputs=outputs)
+        return DropOutput(loss=loss, logits=logits, log_likelihood=likelihood, head_outputs=outputs, scales=scales)
 
-    def _encode_windows(self, input_ids: Tensor, hints: Tensor | None = None, **inputs: Tensor) -> Any:
-        if hints is None:
+    def _encode_windows(self, input_ids: Tensor, **inputs: Tensor) -> Any:
+        if not self._hint_names:
             return self.encoder(input_ids=input_ids, **inputs)
         words = self.encoder.get_input_embeddings()(input_ids)
-        return self.encoder(inputs_embeds=words + self.hints_in(hints), **inputs)
+        for name in self._hint_names:
+            words = words + self.get_submodule(f"{name}_in")(inputs.pop(name))
+        return self.encoder(inputs_embeds=words, **inputs)
 
     def _summarise(self, tokens: Tensor, features: dict[str, Any]) -> Encoded:
-        if self.config.hints:
-            tokens = tokens + self.hints_out(features["hints"])
+        for name in self._hint_names:
+            tokens = tokens + self.get_submodule(f"{name}_out")(features[name])
 
         def summary(attention: nn.Module, mask: Tensor) -> Tensor:
             vectors = tokens[:, : mask.shape[1]]
@@ -176,43 +185,76 @@ class DropModel(SavingMixin, PreTrainedModel):
         summaries = summary(self.question_attention, question), summary(self.passage_attention, passage)
         return Encoded(tokens, question, passage, *summaries)
 
+    @overload
+    def predict(
+        self, question: str, context: str | None = None, *, top_k: None = None, **settings: Any
+    ) -> Answer: ...
+
+    @overload
+    def predict(self, question: str, context: str | None = None, *, top_k: int, **settings: Any) -> list[Answer]: ...
+
+    @overload
+    def predict(
+        self, question: Sequence[str], context: Sequence[str] | None = None, *, top_k: None = None, **settings: Any
+    ) -> list[Answer]: ...
+
+    @overload
+    def predict(
+        self, question: Sequence[str], context: Sequence[str] | None = None, *, top_k: int, **settings: Any
+    ) -> list[list[Answer]]: ...
+
     def predict(
         self,
         question: str | Sequence[str],
-        context: str | Sequence[str],
+        context: str | Sequence[str] | None = None,
         *,
+        table: Any = None,
         top_k: int | None = None,
         heads: Sequence[str] | None = None,
         handle_impossible_answer: bool | None = None,
+        min_score: float | None = None,
         batch_size: int | None = None,
         progress: bool = False,
         **options: Any,
     ) -> Any:
         """Answer one question with a dictionary, or lists of them with a list.
 
+        >>> model.predict("By how many points did the Owls win?", "The Owls won 24-20.")["answer"]
+        '4'
+        >>> table = [["$ million", "2019", "2018"], ["Revenue", "150", "200"]]
+        >>> answer = model.predict("What was the change in revenue?", table=table)
+        >>> answer["value"], answer["scale"], answer["expression"]
+        (-50.0, 'million', '150 - 200')
+
+        `table` is a DataFrame, a list of rows or a dictionary of columns, or a list with one or None for each question.
         With `top_k`, each dictionary becomes a list of up to that many distinct answers. `heads` names the heads that
         may answer. `handle_impossible_answer` allows or forbids "no answer"; by default a model that has learned to
-        decline does. `options` override the config for this call: see `CALL_OPTIONS`.
+        decline does. An answer below `min_score` is empty. `options` override the config: see `CALL_OPTIONS`.
         """
         if unknown := sorted(options.keys() - set(CALL_OPTIONS)):
             raise InputError(f"predict does not take {', '.join(unknown)}. Its options are {', '.join(CALL_OPTIONS)}.")
         for name, value in (("top_k", top_k), ("batch_size", batch_size)):
             if value is not None and (isinstance(value, bool) or not isinstance(value, int) or value < 1):
                 raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+        is_number = isinstance(min_score, int | float) and not isinstance(min_score, bool)
+        if min_score is not None and not (is_number and 0 <= min_score <= 1):
+            raise InputError(f"min_score must be a number from 0 to 1, not {min_score!r}.")
         processor = self._processor().with_config(self.config.replace(**options))
         answered = answer(
             self,
             processor,
-            *paired(question, context, processor.config),
-            heads=self._allowed_heads(heads, handle_impossible_answer),
+            *paired(question, context, table, processor.config),
+            heads=self.allowed_heads(heads, handle_impossible_answer),
             top_k=top_k or 1,
             batch_size=batch_size,
             progress=progress,
         )
-        results = [item.predictions if top_k else item.predictions[0] for item in answered]
-        return results[0] if isinstance(question, str) and isinstance(context, str) else results
+        ranked = [at_least(min_score or 0, item.predictions) for item in answered]
+        results = [answers if top_k else answers[0] for answers in ranked]
+        return results[0] if is_one_question(question, context, table) else results
 
-    def _allowed_heads(self, heads: Sequence[str] | None, may_decline: bool | None) -> list[str]:
+    def allowed_heads(self, heads: Sequence[str] | None, may_decline: bool | None) -> list[str]:
+        """The heads that answer under these arguments of `predict`."""
         listed = isinstance(heads, list | tuple | set) and all(name in list(self.heads) for name in heads)
         if heads is not None and not listed:
             raise InputError(f"heads must be a list of some of this model's ({', '.join(self.heads)}), not {heads!r}.")

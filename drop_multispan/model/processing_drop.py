@@ -10,14 +10,17 @@ from transformers import AutoTokenizer, ProcessorMixin
 
 from .config.configuration_drop import HUB_ARGUMENTS, DropConfig
 from .config.errors import InputError
-from .english.hints import hints
+from .english.hint_kinds import hint_kinds
 from .heads.head import Lists
 from .heads.head_table import head_classes
+from .heads.scale import ScalePredictor
 from .saving.folder_files import write_requirements
 from .saving.remote_code import write_code
+from .text.cleaning import clean, clean_passage
 from .text.collation import lay_out, pad_lists
-from .text.gold import Gold
+from .text.gold import Gold, Label
 from .text.pair import Pair
+from .text.passage import Passage, as_passage, is_one_question, paired
 from .text.tokenizing import PairTokenizer
 from .text.windows import excerpt, place_windows
 
@@ -26,7 +29,7 @@ class DropProcessor(ProcessorMixin):
     """A fast tokenizer with a model's config. Call it for a batch; `collate` is the collator for preprocessed rows."""
 
     def __init__(self, tokenizer: Any, config: DropConfig) -> None:
-        self._pair_tokenizer = PairTokenizer(tokenizer)
+        self.pair_tokenizer = PairTokenizer(tokenizer)
         self.config = config
         self._heads = head_classes(config.heads)
         super().__init__(tokenizer)
@@ -59,17 +62,24 @@ class DropProcessor(ProcessorMixin):
     def __call__(
         self,
         question: str | Sequence[str],
-        context: str | Sequence[str],
+        context: str | Sequence[str] | None = None,
         answers: Sequence[Any] | None = None,
         return_tensors: str = "pt",
+        *,
+        table: Any = None,
     ) -> dict[str, Any]:
-        """A batch for `model(**batch)`. With `answers`, a string or a list for each question, it has labels."""
+        """A batch for `model(**batch)`. With `answers`, a string or a list for each question, it has labels.
+
+        >>> batch = processor(["Who won?", "By how much?"], "The Owls won 24-20.", answers=["Owls", "4"])
+        >>> sorted(batch)
+        ['attention_mask', 'features', 'input_ids', 'labels', 'token_type_ids']
+        """
         if return_tensors != "pt":
             raise InputError(f"return_tensors must be 'pt', not {return_tensors!r}.")
-        pairs = self.pairs(*paired(question, context, self.config))
+        pairs = self.pairs(*paired(question, context, table, self.config))
         if answers is None:
             return self.collate([self.row(pair) for pair in pairs])
-        if isinstance(question, str) and isinstance(context, str):
+        if is_one_question(question, context, table):
             answers = [answers]
         if isinstance(answers, str) or len(answers) != len(pairs):
             raise InputError(f"answers must be a list with one entry for each of the {len(pairs)} questions.")
@@ -78,12 +88,10 @@ class DropProcessor(ProcessorMixin):
 
     def collate(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         """Pad rows into one batch."""
-        layout = lay_out(rows, self._pair_tokenizer, self.config)
-        types = {name: kind for name, kind in self.row_types.items() if name in rows[0] and name != "input_ids"}
-        batch = pad_lists(rows, types)
-        batch["features"] |= {name: layout.pop(name) for name in ("places", "question_mask", "passage_mask")}
-        if self.config.hints:
-            batch["features"]["sources"] = layout.pop("sources")
+        layout = lay_out(rows, self.pair_tokenizer, self.config)
+        batch = pad_lists(rows, {name: self.row_types[name] for name in ("features", "labels") if name in rows[0]})
+        for name in ("places", "sources", "question_mask", "passage_mask"):
+            batch["features"][name] = layout.pop(name)
         return layout | batch
 
     def with_config(self, config: DropConfig) -> "DropProcessor":
@@ -96,23 +104,28 @@ class DropProcessor(ProcessorMixin):
     def row_types(self) -> dict[str, Any]:
         """The nesting of a training row, with the type of each list's items."""
         inputs: dict[str, Any] = {name: head.INPUTS for name, head in self._heads.items() if head.INPUTS}
-        inputs |= {"hints": "int64"} if self.config.hints else {}
+        inputs |= dict.fromkeys(hint_kinds(self.config), "int64")
         labels = {name: head.LABELS for name, head in self._heads.items() if head.LABELS}
+        if self.config.scales:
+            inputs["scale"], labels["scale"] = ScalePredictor.INPUTS, ScalePredictor.LABELS
         return {
             "input_ids": "int32",
+            "tables": "int32",  # each one's `TableTokens`
             "features": {"question_length": "int32", **inputs},
             "labels": {"derivable": "int32", **labels},
         }
 
-    def pairs(self, questions: Sequence[str], contexts: Sequence[str]) -> list[Pair]:
+    def pairs(self, questions: Sequence[str], contexts: Sequence[str | Passage]) -> list[Pair]:
         """Clean and tokenize, each distinct passage once."""
         config, distinct = self.config, list(dict.fromkeys(contexts))
-        passages = dict(zip(distinct, self._pair_tokenizer(distinct, config), strict=True))
-        room = config.max_seq_length - self._pair_tokenizer.specials
+        read = self.pair_tokenizer([clean_passage(as_passage(context), config) for context in distinct], config)
+        passages = dict(zip(distinct, read, strict=True))
+        asked = self.pair_tokenizer([clean(question, config.clean_text) for question in questions], config)
+        room = config.max_seq_length - self.pair_tokenizer.specials
         # Each window must move on by a fair part of its length, however long the question is.
         longest = min(config.max_question_length, max((room - config.doc_stride) * 2 // 3, 1))
         pairs = []
-        for question, context in zip(self._pair_tokenizer(questions, config), contexts, strict=True):
+        for question, context in zip(asked, contexts, strict=True):
             pair = Pair(question.shortened(longest), passages[context], config)
             if pair.question is not question:
                 pair.caps.add("max_question_length")
@@ -131,27 +144,46 @@ class DropProcessor(ProcessorMixin):
 
     def encoded_size(self, pair: Pair) -> tuple[int, int]:
         """How many windows the pair takes, and how many tokens each has."""
-        opening = self._pair_tokenizer.specials + len(pair.question)
-        windows = place_windows(len(pair.passage), self.config.max_seq_length - opening, self.config.doc_stride)
-        return len(windows), opening + windows[-1].stop - windows[-1].start
+        opening = self.pair_tokenizer.specials + len(pair.question)
+        capacity = self.config.max_seq_length - opening
+        windows = place_windows(len(pair.passage), capacity, self.config.doc_stride, pair.passage.table_tokens)
+        return len(windows), opening + max(window.size for window in windows)
 
     def row(self, pair: Pair) -> dict[str, Any]:
         """The pair as flat lists."""
         inputs: dict[str, Any] = {name: head.inputs(pair) for name, head in self._heads.items() if head.INPUTS}
-        inputs |= {"hints": hints(pair)} if self.config.hints else {}
-        return {"input_ids": pair.ids, "features": {"question_length": [len(pair.question)], **inputs}}
+        inputs |= {name: kind.find(pair) for name, kind in hint_kinds(self.config).items()}
+        if self.config.scales:
+            inputs["scale"] = ScalePredictor.inputs(pair)
+        return {
+            "input_ids": pair.ids,
+            "tables": [token for table in pair.passage.table_tokens for token in table],
+            "features": {"question_length": [len(pair.question)], **inputs},
+        }
 
-    def labelled_row(self, pair: Pair, answer: Sequence[str] | None, starts: Sequence[int] = ()) -> dict[str, Any]:
+    def labelled_row(
+        self, pair: Pair, answer: Label | Sequence[str] | None, starts: Sequence[int] = ()
+    ) -> dict[str, Any]:
         """As `row`, with each head's derivations of the answer. A question with no label has none."""
-        found = {} if answer is None else self.derivations(pair, self.gold(pair, answer, starts))
+        gold = None if answer is None else self.gold(pair, answer, starts)
+        found = {} if gold is None else self.derivations(pair, gold)
         labels = {name: found.get(name) or {key: [] for key in head.LABELS} for name, head in self._heads.items()}
+        if self.config.scales:
+            labels["scale"] = ScalePredictor.labels(gold, self._scale_tokens(pair, gold, found))
         derivable = [int(name in found) for name in self._heads]
         return self.row(pair) | {"labels": {"derivable": derivable, **labels}}
 
-    def training_row(self, pair: Pair, answer: Sequence[str] | None, starts: Sequence[int] = ()) -> dict[str, Any]:
+    def _scale_tokens(self, pair: Pair, gold: Gold | None, found: Mapping[str, Lists]) -> list[int]:
+        if gold is None or gold.scale is None:
+            return []
+        return [token for name, labels in found.items() for token in self._heads[name].scale_tokens(pair, gold, labels)]
+
+    def training_row(
+        self, pair: Pair, answer: Label | Sequence[str] | None, starts: Sequence[int] = ()
+    ) -> dict[str, Any]:
         """As `labelled_row`, but of at most `max_train_windows` windows, around the evidence."""
         config = self.config
-        capacity = config.max_seq_length - self._pair_tokenizer.specials - len(pair.question)
+        capacity = config.max_seq_length - self.pair_tokenizer.specials - len(pair.question)
         budget = capacity + (config.max_train_windows - 1) * (capacity - config.doc_stride)
         if len(pair.passage) > budget:
             gold = self.gold(pair, answer or [], starts)
@@ -162,36 +194,12 @@ class DropProcessor(ProcessorMixin):
             pair.caps = whole.caps
         return self.labelled_row(pair, answer, starts)
 
-    def gold(self, pair: Pair, answer: Sequence[str], starts: Sequence[int] = ()) -> Gold:
-        return Gold(pair, answer, starts, partial=not any(head.ANSWERS_LISTS for head in self._heads.values()))
+    def gold(self, pair: Pair, answer: Label | Sequence[str], starts: Sequence[int] = ()) -> Gold:
+        label = answer if isinstance(answer, Label) else Label(answer, starts)
+        return Gold(pair, label, partial=not any(head.ANSWERS_LISTS for head in self._heads.values()))
 
     def derivations(self, pair: Pair, gold: Gold) -> dict[str, Lists]:
-        """The labels of each head that can give the answer."""
-        found = {name: head.derivations(pair, gold) for name, head in self._heads.items()}
+        """The labels of each head that can give the answer. A formula rules out all that do not follow it."""
+        heads = {name: head for name, head in self._heads.items() if gold.formula is None or head.FOLLOWS_FORMULAS}
+        found = {name: head.derivations(pair, gold) for name, head in heads.items()}
         return {name: labels for name, labels in found.items() if labels is not None}
-
-
-def paired(question: Any, context: Any, config: DropConfig) -> tuple[list[str], list[str]]:
-    """Checked lists of equal length. One string goes with every item of a list."""
-    sides = {}
-    for name, value in (("question", question), ("context", context)):
-        if not isinstance(value, str) and (isinstance(value, bytes | Mapping | set) or not hasattr(value, "__iter__")):
-            raise InputError(f"{name} must be a string or a list of strings, not {type(value).__name__}.")
-        sides[name] = [value] if isinstance(value, str) else list(value)
-        limit = "max_question_chars" if name == "question" else "max_passage_chars"
-        for index, text in enumerate(sides[name]):
-            where = f"The {name}" if isinstance(value, str) else f"The {name} at index {index}"
-            if not isinstance(text, str):
-                raise InputError(f"{where} must be a string, not {type(text).__name__}.")
-            if not text or text.isspace():
-                raise InputError(f"{where} is empty.")
-            if len(text) > getattr(config, limit):
-                raise InputError(f"{where} has {len(text):,} characters; {limit} is {getattr(config, limit):,}.")
-    questions, contexts = sides["question"], sides["context"]
-    if isinstance(context, str):
-        contexts *= len(questions)
-    elif isinstance(question, str):
-        questions *= len(contexts)
-    if len(questions) != len(contexts):
-        raise InputError(f"There are {len(questions)} questions but {len(contexts)} contexts.")
-    return questions, contexts

@@ -7,9 +7,10 @@ from typing import Any
 
 from transformers import AutoTokenizer, Pipeline
 
+from .config.configuration_drop import CALL_OPTIONS, OPTIONS
 from .config.errors import InputError
-from .modeling_drop import CALL_OPTIONS
 from .saving.folder_files import pipeline_entry
+from .text.passage import is_one_question
 
 # The task's names, and the model's.
 _RENAMED = {
@@ -17,9 +18,10 @@ _RENAMED = {
     "max_seq_len": "max_seq_length",
     "max_question_len": "max_question_length",
 }
-_LEAST = {"doc_stride": 0} | dict.fromkeys(("top_k", "batch_size", *_RENAMED.values()), 1)
-_SWITCHES = ("handle_impossible_answer", "align_to_words")
-_PARAMETERS = ("top_k", "batch_size", "heads", "handle_impossible_answer", *_RENAMED, *CALL_OPTIONS)
+_LEAST = {"top_k": 1, "batch_size": 1}
+_LEAST |= {name: OPTIONS[name].metadata["least"] for name in CALL_OPTIONS if OPTIONS[name].type is int}
+_SWITCHES = ("handle_impossible_answer", *(name for name in CALL_OPTIONS if OPTIONS[name].type is bool))
+_PARAMETERS = ("top_k", "batch_size", "heads", "handle_impossible_answer", "min_score", *_RENAMED, *CALL_OPTIONS)
 
 STREAM_CHUNK = 64  # questions read ahead from a dataset or a generator, unless batch_size says otherwise
 
@@ -28,7 +30,11 @@ class DropPipeline(Pipeline):
     """Call it with `question=` and `context=`, a dictionary of the two, or a list, `Dataset` or generator of those.
 
     An answer is the dictionary of `model.predict`, or a list of them if `top_k` is above 1. A list of questions gives
-    a list of answers, and a dataset or a generator gives an iterator.
+    a list of answers, and a dataset or a generator gives an iterator. A `table` can stand beside or for the context.
+
+    >>> qa = pipeline("question-answering", model="OWNER/MODEL", trust_remote_code=True)
+    >>> qa(question="Who won?", context="The Owls won 24-20.")["answer"]
+    'The Owls'
     """
 
     # The model brings its own processor.
@@ -51,7 +57,9 @@ class DropPipeline(Pipeline):
         model.config.custom_pipelines = pipeline_entry()
         super().__init__(model, tokenizer=own, **kwargs)
 
-    def __call__(self, *inputs: Any, question: Any = None, context: Any = None, **parameters: Any) -> Any:
+    def __call__(
+        self, *inputs: Any, question: Any = None, context: Any = None, table: Any = None, **parameters: Any
+    ) -> Any:
         if parameters.pop("num_workers", self._num_workers):
             warnings.warn("num_workers has no effect: the tokenizer already works in parallel.", stacklevel=2)
         given = self._sanitize_parameters(batch_size=self._batch_size)[1] | self._forward_params
@@ -64,9 +72,9 @@ class DropPipeline(Pipeline):
         if len(inputs) == 2 and isinstance(inputs[0], str) and question is None and context is None:
             (question, context), inputs = inputs, ()
         if not inputs:
-            return answer({"question": question, "context": context})
-        if question is not None or context is not None:
-            raise InputError("Give question= and context=, or the inputs without names, not both.")
+            return answer({"question": question, "context": context, "table": table})
+        if question is not None or context is not None or table is not None:
+            raise InputError("Give question= with context= or table=, or the inputs without names, not both.")
         rows = inputs[0] if len(inputs) == 1 else inputs
         if isinstance(rows, Mapping | list | tuple | str | bytes) or not _is_stream(rows):
             return answer(rows)
@@ -90,7 +98,7 @@ class DropPipeline(Pipeline):
         return {}, given, {}
 
     def _check_applies(self, given: Mapping[str, Any]) -> None:
-        names = self.model._allowed_heads(given.get("heads"), given.get("handle_impossible_answer"))
+        names = self.model.allowed_heads(given.get("heads"), given.get("handle_impossible_answer"))
         if not any(self.model.heads[name].ANSWERS_ONE_SPAN for name in names):
             reason = f"applies to single-span heads, and there is none among {', '.join(names)}."
             if "max_answer_length" in given:
@@ -106,12 +114,19 @@ class DropPipeline(Pipeline):
         for row in rows if several else [rows]:
             if not isinstance(row, Mapping):
                 raise InputError(f"Expected a dictionary with question and context, not {type(row).__name__}.")
-            if missing := [name for name in ("question", "context") if row.get(name) is None]:
+            needed = ["question", "context"] if row.get("table") is None else ["question"]
+            if missing := [name for name in needed if row.get(name) is None]:
                 raise InputError(f"An input has no {' and no '.join(missing)}.")
-        return {name: [row[name] for row in rows] if several else rows[name] for name in ("question", "context")}
+        if not several:
+            return {name: rows.get(name) for name in ("question", "context", "table")}
+        return {
+            "question": [row["question"] for row in rows],
+            "context": ["" if row.get("context") is None else row["context"] for row in rows],
+            "table": [row.get("table") for row in rows] or None,
+        }
 
     def _forward(self, texts: dict[str, Any], **given: Any) -> dict[str, Any]:
-        single = all(isinstance(text, str) for text in texts.values())
+        single = is_one_question(**texts)
         found = self.model.predict(**texts, **{"top_k": 1} | given)
         ranked = [found] if single else found
         limit = given.get("max_answer_length")

@@ -1,17 +1,51 @@
 """Choosing answers among the heads' candidates, and writing them as plain dictionaries."""
 
-import heapq
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
-from .heads.head import Candidate
-from .text.numerals import parse_number
+from .heads.head import Candidate, best_first
+from .text.numerals import parse_amount, parse_number
 from .text.words import answer_key
 
 # An answer's total probability sums at most this many derivations, down to this share of the best one.
 MAX_SUMMED = 32
 MIN_SHARE = 0.01
+
+
+class _Place(TypedDict):
+    text: str
+    source: str
+    start: int
+    end: int
+
+
+class EvidenceItem(_Place, total=False):
+    """`text` is `[start:end]` of the "context", the "question" or a cell of the "table", as `source` says."""
+
+    row: int
+    column: int
+
+
+class Answer(TypedDict):
+    """What `predict` returns. It is a plain dictionary.
+
+    >>> answer = model.predict("By how much did sales rise?", "Sales rose from $150 million to $200 million.")
+    >>> answer["answer"], answer["value"], answer["scale"], answer["expression"]
+    ('50', 50.0, 'million', '200 - 150')
+    """
+
+    answer: str  # `answers`, joined by commas
+    answers: list[str]  # empty if the model declines
+    type: str  # the head that answered
+    score: float
+    start: int  # of the first evidence in the context, or 0
+    end: int
+    expression: str | None
+    evidence: list[EvidenceItem]
+    head_scores: dict[str, float]
+    value: float | None  # the answer as one number, in the unit of `scale`
+    scale: str  # "", "thousand", "million", "billion" or "percent"
 
 
 class Choice(NamedTuple):
@@ -26,8 +60,12 @@ def select(
     heads: Sequence[str],
     selection: str,
     top_k: int,
-) -> list[dict[str, Any]]:
-    """Up to `top_k` distinct answers of `heads`, best first; one empty answer if none has anything to say."""
+    scale_at: Callable[[int], str] = lambda token: "",
+) -> list[Answer]:
+    """Up to `top_k` distinct answers of `heads`, best first; one empty answer if none has anything to say.
+
+    `scale_at` gives the scale of a number at a token.
+    """
 
     def choices(head: str) -> Iterator[Choice]:
         for candidate in decode(head):
@@ -37,7 +75,7 @@ def select(
                 return
 
     order = sorted(heads, key=lambda head: -head_log_probs[head])
-    stream = _best_first({head: choices(head) for head in order}, head_log_probs)
+    stream = best_first([choices(head) for head in order], [head_log_probs[head] for head in order])
     chosen: dict[Hashable, Choice] = {}
     if selection == "total":
         chosen = _totals(stream, top_k)
@@ -46,20 +84,14 @@ def select(
     while len(chosen) < top_k and (choice := next(stream, None)):
         chosen.setdefault(_key(choice), choice)
     nothing = Choice(-math.inf, order[0], Candidate([], -math.inf))
-    return [_dictionary(choice, head_log_probs) for choice in list(chosen.values())[:top_k] or [nothing]]
+    return [_dictionary(choice, head_log_probs, scale_at) for choice in list(chosen.values())[:top_k] or [nothing]]
 
 
-def _best_first(streams: Mapping[str, Iterator[Choice]], bounds: Mapping[str, float]) -> Iterator[Choice]:
-    """Merge the streams, starting none before its bound is reached: most heads are never decoded."""
-    heap: list[tuple[float, int, Choice | None]] = [(-bounds[head], n, None) for n, head in enumerate(streams)]
-    heapq.heapify(heap)
-    sources = list(streams.values())
-    while heap:
-        _, n, choice = heapq.heappop(heap)
-        if choice is not None:
-            yield choice
-        if following := next(sources[n], None):
-            heapq.heappush(heap, (-following.log_prob, n, following))
+def at_least(min_score: float, answers: list[Answer]) -> list[Answer]:
+    """The answers that reach the score. If none does, the best with its content taken out."""
+    kept = [answer for answer in answers if answer["score"] >= min_score]
+    empty: Any = {"answer": "", "answers": [], "start": 0, "end": 0, "expression": None, "evidence": []}
+    return kept or [answers[0] | empty | {"value": None, "scale": ""}]
 
 
 def _totals(stream: Iterator[Choice], top_k: int) -> dict[Hashable, Choice]:
@@ -86,9 +118,26 @@ def _key(choice: Choice) -> Hashable:
     )
 
 
-def _dictionary(choice: Choice, head_log_probs: Mapping[str, float]) -> dict[str, Any]:
+def _value_and_scale(candidate: Candidate, scale_at: Callable[[int], str]) -> tuple[float | None, str]:
+    """A list of numbers has a scale but no value."""
+    amounts = [amount for string in candidate.answers if (amount := parse_amount(string))]
+    if not amounts or len(amounts) < len(candidate.answers):
+        return None, ""
+    stated = {amount.scale for amount in amounts} - {""}
+    if stated:
+        scale = stated.pop() if len(stated) == 1 else ""
+    else:
+        scale = scale_at(candidate.scale_token) if candidate.scale is None else candidate.scale
+    return (float(amounts[0].value) if len(amounts) == 1 else None), scale
+
+
+def _dictionary(choice: Choice, head_log_probs: Mapping[str, float], scale_at: Callable[[int], str]) -> Answer:
     candidate = choice.candidate
     first = next((place for place in candidate.evidence if place.source == "context"), None)
+    value, scale = _value_and_scale(candidate, scale_at)
+    evidence: Any = [
+        {name: item for name, item in place._asdict().items() if item is not None} for place in candidate.evidence
+    ]
     return {
         "answer": ", ".join(candidate.answers),
         "answers": candidate.answers,
@@ -97,6 +146,8 @@ def _dictionary(choice: Choice, head_log_probs: Mapping[str, float]) -> dict[str
         "start": first.start if first else 0,
         "end": first.end if first else 0,
         "expression": candidate.expression,
-        "evidence": [place._asdict() for place in candidate.evidence],
+        "evidence": evidence,
         "head_scores": {head: math.exp(log_prob) for head, log_prob in head_log_probs.items()},
+        "value": value,
+        "scale": scale,
     }

@@ -14,6 +14,7 @@ from ..data.preprocessing.deriving import as_examples
 from ..evaluation.scores import summarise
 from ..model.answering import Answered, answer
 from ..model.config.errors import InputError
+from ..model.selection import Answer
 from .checks import refuse_stream
 from .cpu_kernels import cpu_kernels
 from .sources import with_unique_ids
@@ -105,10 +106,10 @@ class EvaluatingTrainer(Trainer):
                 model,
                 model.processor.with_config(model.config.replace(precision=self._answering_precision)),
                 [example.question for example in share],
-                [example.context for example in share],
+                [example.passage for example in share],
                 heads=model.config.heads,
                 batch_size=args.per_device_eval_batch_size,
-                golds=[example.answers[0] if example.answers else None for example in share],
+                golds=[example.label for example in share],
                 progress=not args.disable_tqdm and self.is_world_process_zero(),
             )
         return gather_object(answered)
@@ -139,5 +140,5 @@ class EvaluatingTrainer(Trainer):
             raise InputError(f"--metric_for_best_model is {wanted}, which is not among {', '.join(metrics)}.")
 
 
-def _by_id(examples: Sequence[Example], answers: Sequence[dict[str, Any]]) -> Evaluated:
+def _by_id(examples: Sequence[Example], answers: Sequence[Answer]) -> Evaluated:
     return Evaluated(examples, {example.id: item for example, item in zip(examples, answers, strict=True)})

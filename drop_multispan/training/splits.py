@@ -115,7 +115,7 @@ def check_readable(parts: Sequence[Part], processor: DropProcessor) -> None:
 
 def _objection(examples: Sequence[Example], processor: DropProcessor) -> str | None:
     try:
-        processor.pairs([example.question for example in examples], [example.context for example in examples])
+        processor.pairs([example.question for example in examples], [example.passage for example in examples])
     except InputError as error:
         return str(error)
     return None

@@ -52,12 +52,14 @@ def reasons(examples: Sequence[Example], rows: Dataset, processor: DropProcessor
 def _reason(example: Example, processor: DropProcessor) -> str:
     if not example.answers:
         return "it has no gold answer"
-    (pair,) = processor.pairs([example.question], [example.context])
-    gold = processor.gold(pair, example.answers[0], example.starts)
+    (pair,) = processor.pairs([example.question], [example.passage])
+    gold = processor.gold(pair, example.label or [])
     missing = [string for string, mentions in zip(gold.strings, gold.mentions, strict=True) if not mentions]
-    cut = " that is kept after truncation" if len(pair.passage.string) < len(example.context) * 0.95 else ""
+    cut = " that is kept after truncation" if len(pair.passage.string) < example.passage.characters * 0.95 else ""
     if not gold.strings:
         return "it has no answer, and no head can decline"
+    if gold.formula is not None and not processor.derivations(pair, gold):
+        return f"no head gives the answer, with its sign and scale, by the formula {example.formula.strip()}"
     if missing and gold.number is not None:
         return f"{missing[0]} is not in the text{cut}, and no count or calculation of these heads gives it"
     if missing:
@@ -77,11 +79,11 @@ def _accidents(examples: Sequence[Example], processor: DropProcessor) -> dict[st
     chance = random.Random(0)
     sample = sorted(chance.sample(range(len(numeric)), min(len(numeric), ACCIDENT_SAMPLE)))
     trials = [(numeric[index], chance.choice(numeric)) for index in sample]
-    trials = [(own, other) for own, other in trials if own.context != other.context and own.answers != other.answers]
+    trials = [(own, other) for own, other in trials if own.passage != other.passage and own.answers != other.answers]
     found = []
     for at in range(0, len(trials), CHUNK):
         chunk = trials[at : at + CHUNK]
-        pairs = processor.pairs([own.question for own, _ in chunk], [own.context for own, _ in chunk])
+        pairs = processor.pairs([own.question for own, _ in chunk], [own.passage for own, _ in chunk])
         for pair, (_, other) in zip(pairs, chunk, strict=True):
             found.append(set(processor.derivations(pair, processor.gold(pair, other.answers[0]))))
     return {

@@ -26,9 +26,6 @@ logger = logging.getLogger(__name__)
 
 # Of `model/`. An edit elsewhere keeps the cache, and lets an interrupted run resume.
 _FOLDERS_THAT_MAKE_ROWS = ("text", "english", "tagging", "heads")
-# These options cannot change a row, so changing them keeps the cache.
-_NOT_IN_ROWS = {"answer_selection", "precision", "tag_decoding", "beam_size", "max_answer_length", "align_to_words"}
-_NOT_IN_ROWS |= {"head_dropout", "attention_dropout", "hidden_dropout", "max_passage_chars", "max_question_chars"}
 
 
 def preprocess(source: Any, processor: DropProcessor, *, num_proc: int | None = None) -> Dataset:
@@ -62,7 +59,7 @@ def derive(
         **_features(processor.row_types),
     )
     # The table holds only indices: with the text, it would repeat each passage for each of its questions.
-    order = by_passage([example.context for example in examples])
+    order = by_passage([example.passage for example in examples])
     rows = Dataset(pa.table({"index": order}), fingerprint=fingerprint).map(
         _table,
         input_columns="index",
@@ -112,9 +109,11 @@ def caps_hit(rows: Dataset) -> dict[str, int]:
 
 def settings_hash(processor: DropProcessor) -> str:
     """It changes with the tokenizer, the options, or the code that builds rows."""
-    own = processor._pair_tokenizer  # the copy that makes the rows, whatever has since been done to the original
+    own = processor.pair_tokenizer  # the copy that makes the rows, whatever has since been done to the original
     tokenizer = [own.backend.to_str(), sorted(own.special_ids)]
-    options = {name: getattr(processor.config, name) for name in OPTIONS if name not in _NOT_IN_ROWS}
+    options = {
+        name: getattr(processor.config, name) for name, option in OPTIONS.items() if option.metadata["shapes_rows"]
+    }
     options["standard_numbers"] = [float(number) for number in options["standard_numbers"]]
     return hashlib.sha256(json.dumps([tokenizer, options, _code_hash()], sort_keys=True).encode()).hexdigest()
 
@@ -122,9 +121,9 @@ def settings_hash(processor: DropProcessor) -> str:
 def examples_hash(examples: Iterable[Example]) -> str:
     digest, last = hashlib.sha256(), None
     for example in examples:
-        context = None if example.context == last else example.context
-        digest.update(json.dumps([example.id, example.question, context, example.answers[:1], example.starts]).encode())
-        last = example.context
+        passage = example.passage
+        digest.update(json.dumps([example.id, example.question, passage != last and passage, example.label]).encode())
+        last = passage
     return digest.hexdigest()
 
 
@@ -143,15 +142,15 @@ def _features(types: Mapping[str, Any]) -> dict[str, Any]:
 
 def _table(indices: list[int], examples: Sequence[Example], processor: DropProcessor, schema: pa.Schema) -> pa.Table:
     batch = [examples[index] for index in indices]
-    parts = chunks([example.context for example in batch], range(len(batch)))
+    parts = chunks([example.passage for example in batch], range(len(batch)))
     return pa.concat_tables(_rows([batch[at] for at in part], processor, schema) for part in parts)
 
 
 def _rows(examples: Sequence[Example], processor: DropProcessor, schema: pa.Schema) -> pa.Table:
-    pairs = processor.pairs([example.question for example in examples], [example.context for example in examples])
+    pairs = processor.pairs([example.question for example in examples], [example.passage for example in examples])
     rows, lengths = [], []
     for pair, example in zip(pairs, examples, strict=True):
-        rows.append(processor.training_row(pair, example.answers[0] if example.answers else None, example.starts))
+        rows.append(processor.training_row(pair, example.label))
         windows, size = processor.encoded_size(pair)
         # Batches are padded to their longest window, so that is what they are grouped by.
         lengths.append(size if windows <= processor.config.max_train_windows else processor.config.max_seq_length)

@@ -17,7 +17,7 @@ from .deriving import settings_hash
 
 logger = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INDEX = "preprocessing.json"
 
 
@@ -59,7 +59,9 @@ def load_preprocessed(folder: Path, processor: DropProcessor) -> tuple[list[Exam
             raise InputError(f"it has format {index['format_version']}; upgrade drop-multispan")
         passages: dict[str, str] = {}
         stored = load_from_disk(folder / "examples")
-        examples = list(from_rows(row | {"context": passages.setdefault(*[row["context"]] * 2)} for row in stored))
+        # Questions on one passage share one string.
+        rows = (row | {"context": passages.setdefault(row["context"], row["context"])} for row in stored)
+        examples = list(from_rows(rows))
         if index["settings"] == settings_hash(processor):
             return examples, load_from_disk(folder / "rows")
     except (OSError, ValueError, KeyError) as error:

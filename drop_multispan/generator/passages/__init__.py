@@ -31,7 +31,7 @@ DOMAINS: dict[str, Writer] = {
     "everyday": write_everyday,
 }
 
-_PROSE_WRITERS = {
+_PROSE_WRITERS: dict[Writer, int] = {
     write_game: 44,
     write_history: 42,
     write_census: 17,
@@ -39,12 +39,12 @@ _PROSE_WRITERS = {
     write_economy: 6,
     write_company: 4,
 }
-_REPORT_WRITERS = {write_finance: 60, write_almanac: 18, write_earnings: 14, write_everyday: 8}
+_REPORT_WRITERS: dict[Writer, int] = {write_finance: 60, write_almanac: 18, write_earnings: 14, write_everyday: 8}
 
 # About 220 word pieces.
 _MOST_CHARACTERS = 880
 # Few passages can carry these kinds, so drawing among all the writers would waste most drafts.
-_SUITED = {
+_SUITED: dict[str, tuple[Writer, ...]] = {
     "large_count": (write_statistics,),
     "product": (write_company, write_company, write_history),
     "percent_of": (write_history, write_census, write_company),

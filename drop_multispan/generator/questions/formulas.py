@@ -28,11 +28,11 @@ RATIO = Shape("{} / {}", lambda a, b: a / b, "")
 
 
 def sum_of(size: int) -> Shape:
-    return Shape(" + ".join(["{}"] * size), lambda *values: sum(values))
+    return Shape(" + ".join(["{}"] * size), lambda *values: sum(values, Decimal()))
 
 
 def mean_of(size: int) -> Shape:
-    return Shape(f"({sum_of(size).formula}) / {size}", lambda *values: sum(values) / size)
+    return Shape(f"({sum_of(size).formula}) / {size}", lambda *values: sum(values, Decimal()) / size)
 
 
 def written(formula: str, *values: Decimal | int) -> str:

@@ -3,32 +3,62 @@
 import copy
 import dataclasses
 import math
+import re
+import warnings
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
 
 from .errors import InputError
+from .version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # The arguments of `from_pretrained` that say where a model's files are.
 HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "proxies", "revision", "subfolder", "token")
 
 
-def _option(default: Any, help: str, *choices: str, least: float | None = None) -> Any:
-    metadata = {"help": help, "choices": choices, "least": least}
+# What gives a model of format 1 its own behaviour, where the default is now another.
+_FORMAT_1_OPTIONS = {"operation_cues": "veto"}
+# A window needs this many tokens beyond the overlap: its special tokens, some of the question and some new text.
+_LEAST_BEYOND_OVERLAP = 6
+
+
+def _option(
+    default: Any,
+    help: str,
+    choices: Sequence[str] = (),
+    *,
+    least: float | None = None,
+    per_call: bool = False,
+    shapes_rows: bool = True,
+    fixed: bool = False,
+) -> Any:
+    """An option, and what it affects.
+
+    `per_call`: one call of `predict` can change it. `shapes_rows`: changing it changes preprocessed rows.
+    `fixed`: trained weights depend on it, so it can never change.
+    """
+    metadata = {"help": help, "choices": tuple(choices), "least": least}
+    metadata |= {"per_call": per_call, "shapes_rows": shapes_rows, "fixed": fixed}
     return dataclasses.field(default_factory=lambda: copy.copy(default), metadata=metadata)
 
 
 class DropConfig(PreTrainedConfig):
-    """The encoder's config, as `encoder_config`, and the options below."""
+    """The encoder's config, as `encoder_config`, and the options below.
+
+    >>> DropConfig(max_count=20).replace(heads=["count"]).max_count
+    20
+    """
 
     model_type = "drop_multispan"
     sub_configs: ClassVar = {"encoder_config": AutoConfig}
-    keys_to_ignore_at_inference: ClassVar = ["head_outputs", "log_likelihood"]
+    keys_to_ignore_at_inference: ClassVar = ["head_outputs", "log_likelihood", "scales"]
 
     encoder_config: Any = None
     base_model: str | None = None
     format_version: int = FORMAT_VERSION
+    drop_multispan_version: str = __version__  # of the code that saved the model
 
     heads: list[str] = _option(
         ["passage_span", "question_span", "count", "arithmetic", "multi_span"], "The heads that can answer."
@@ -37,61 +67,106 @@ class DropConfig(PreTrainedConfig):
         "derivation",
         "Answer with the most probable derivation, the best derivation of the most probable head (the paper), "
         "or the answer with the highest total probability over heads and derivations.",
-        *("derivation", "head", "total"),
+        ["derivation", "head", "total"],
+        per_call=True,
+        shapes_rows=False,
     )
     precision: str = _option(
-        "auto", "The encoder's precision in answering.", *("auto", "float32", "bfloat16", "float16")
+        "auto",
+        "The encoder's precision in answering.",
+        ["auto", "float32", "bfloat16", "float16"],
+        per_call=True,
+        shapes_rows=False,
     )
 
-    max_seq_length: int = _option(None, "Tokens in a window. Default: 512, or the encoder's limit if lower.", least=8)
-    doc_stride: int = _option(None, "Tokens that two windows share. Default: a quarter, and at most 128.", least=0)
-    long_passages: str = _option("windows", "What to do with a passage longer than a window.", "windows", "truncate")
+    max_seq_length: int = _option(
+        None, "Tokens in a window. Default: 512, or the encoder's limit if lower.", least=8, per_call=True
+    )
+    doc_stride: int = _option(
+        None, "Tokens that two windows share. Default: a quarter, and at most 128.", least=0, per_call=True
+    )
+    long_passages: str = _option(
+        "windows", "What to do with a passage longer than a window.", ["windows", "truncate"], per_call=True
+    )
     max_train_windows: int = _option(4, "Windows kept in training, around the evidence.", least=1)
-    max_question_length: int = _option(128, "Tokens of a question that are read.", least=1)
-    max_passage_chars: int = _option(1_000_000, "A longer passage is refused.", least=1)
-    max_question_chars: int = _option(10_000, "A longer question is refused.", least=1)
+    max_question_length: int = _option(128, "Tokens of a question that are read.", least=1, per_call=True)
+    max_passage_chars: int = _option(
+        1_000_000, "A longer passage is refused.", least=1, per_call=True, shapes_rows=False
+    )
+    max_question_chars: int = _option(
+        10_000, "A longer question is refused.", least=1, per_call=True, shapes_rows=False
+    )
 
     clean_text: bool = _option(True, "Decode HTML entities and drop Wikipedia's page references.")
     wide_numerals: bool = _option(True, "Also read ordinals, per-units, fractions and millions as numbers.")
     round_results: bool = _option(True, "Compute in decimals. If false, in binary floats, with their noise.")
     year_ranges: bool = _option(False, "Read the 18 of '1914-18' as 1918.")
     question_numbers: bool = _option(False, "Let the question's numbers be operands.")
-    max_operands: int = _option(128, "Operands kept for a question: those nearest to its words.", least=2)
+    magnitudes: bool = _option(False, "Let an operation also take a negative number without its sign.")
+    max_operands: int = _option(
+        128, "Operands kept for a question: those nearest to its words.", least=2, per_call=True
+    )
     max_derivations: int = _option(256, "Derivations kept for a question and head.", least=1)
 
-    max_answer_length: int = _option(50, "Tokens in the answer of a single-span head.", least=1)
-    align_to_words: bool = _option(True, "Single spans start and end at the edges of words.")
+    max_answer_length: int = _option(
+        50, "Tokens in the answer of a single-span head.", least=1, per_call=True, shapes_rows=False
+    )
+    align_to_words: bool = _option(
+        True, "Single spans start and end at the edges of words.", per_call=True, shapes_rows=False
+    )
     max_count: int = _option(9, "The largest count.", least=1)
     count_mentions: bool = _option(False, "Count by marking mentions, which are then the count's evidence.")
-    standard_numbers: list[float] = _option([100, 1], "Operands that every sum can use.")
+    standard_numbers: list[float] = _option([100, 1], "Operands that every sum can use.", fixed=True)
     max_terms: int = _option(2, "Terms in a sum that training searches for.", least=1)
     operations: list[str] = _option(
         [
-            *("days_between", "months_between", "calendar_months_between", "years_between"),
-            *("mean", "product", "ratio", "percent_of", "percent_change"),
+            "days_between",
+            "months_between",
+            "calendar_months_between",
+            "years_between",
+            "mean",
+            "product",
+            "ratio",
+            "percent_of",
+            "percent_change",
         ],
-        "The operations of the operation head. There are also number, difference, sum and complement.",
+        "The operations of the operation head. The recipe 'reports' lists all that there are.",
+    )
+    operation_cues: str = _option(
+        "feature",
+        "Whether the lack of an operation's cue word in a question is a feature to weigh, or rules the operation out.",
+        ["feature", "veto"],
     )
     hints: bool = _option(False, "Tell the model which words are shared, and how numbers rank and compare.")
+    table_features: bool = _option(
+        False, "Tell the model each cell's row and column, which of them the question names, and how cells rank."
+    )
+    scales: bool = _option(False, "Learn an answer's scale. If false, rules alone give it.")
 
-    tag_scheme: str = _option("BIO", "The tags of the multi-span head.", "BIO", "IO")
+    tag_scheme: str = _option("BIO", "The tags of the multi-span head.", ["BIO", "IO"], fixed=True)
     tag_loss: str = _option(
         "marginal",
         "Sum over all correct tag sequences, over those that a beam finds where there are too many (the paper), "
         "take the one that marks all mentions, or take the most likely one.",
-        *("marginal", "beam", "all", "best"),
+        ["marginal", "beam", "all", "best"],
     )
     max_tag_sequences: int = _option(1000, "Correct sequences above which the 'beam' loss uses its beam.", least=1)
-    tag_decoding: str = _option("viterbi", "How tags are chosen.", "viterbi", "beam", "greedy", "list")
+    tag_decoding: str = _option(
+        "viterbi", "How tags are chosen.", ["viterbi", "beam", "greedy", "list"], per_call=True, shapes_rows=False
+    )
     tag_lists_only: bool = _option(False, "Train the tagger on lists alone, so that choosing it means a list.")
-    beam_size: int = _option(5, "Tag sequences that a beam keeps.", least=1)
+    beam_size: int = _option(5, "Tag sequences that a beam keeps.", least=1, per_call=True, shapes_rows=False)
     word_pieces: str = _option(
-        "first", "Tag a word by its first piece or its pieces' mean, or tag every piece.", "first", "mean", "all"
+        "first", "Tag a word by its first piece or its pieces' mean, or tag every piece.", ["first", "mean", "all"]
     )
 
-    head_dropout: float = _option(0.1, "Dropout in the heads.", least=0)
-    attention_dropout: float = _option(None, "Attention dropout. Default: 0 on a CPU, else the encoder's.", least=0)
-    hidden_dropout: float = _option(None, "All other dropout in the encoder. Default: its own.", least=0)
+    head_dropout: float = _option(0.1, "Dropout in the heads.", least=0, shapes_rows=False)
+    attention_dropout: float = _option(
+        None, "Attention dropout. Default: 0 on a CPU, else the encoder's.", least=0, shapes_rows=False
+    )
+    hidden_dropout: float = _option(
+        None, "All other dropout in the encoder. Default: its own.", least=0, shapes_rows=False
+    )
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -108,6 +183,20 @@ class DropConfig(PreTrainedConfig):
             self.doc_stride = min(128, self.max_seq_length // 4)
         self._check_window()
         super().__post_init__(**kwargs)
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        """Reads config.json. An option that an older file lacks takes the value that gives the old behaviour."""
+        saved_by = str(config_dict.get("drop_multispan_version", ""))
+        if _release(saved_by) > _release(__version__):
+            warnings.warn(
+                f"This model was saved by drop-multispan {saved_by}, and this is {__version__}. "
+                "Its answers may differ from those that its authors saw, unless you upgrade.",
+                stacklevel=1,
+            )
+        if config_dict.get("format_version") == 1:
+            config_dict = _FORMAT_1_OPTIONS | config_dict | {"format_version": FORMAT_VERSION}
+        return super().from_dict(config_dict | {"drop_multispan_version": __version__}, **kwargs)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = "AutoConfig") -> None:
@@ -153,7 +242,7 @@ class DropConfig(PreTrainedConfig):
                 f"max_seq_length is {self.max_seq_length}, but this encoder has positions for {limit} tokens. "
                 f"Use at most {limit}: longer passages are read in overlapping windows."
             )
-        if self.doc_stride > self.max_seq_length - 6:
+        if self.doc_stride > self.max_seq_length - _LEAST_BEYOND_OVERLAP:
             raise InputError(
                 f"doc_stride ({self.doc_stride}) is the overlap between windows, and must be smaller than "
                 f"max_seq_length ({self.max_seq_length}) by enough to leave room for the question."
@@ -161,6 +250,13 @@ class DropConfig(PreTrainedConfig):
 
 
 OPTIONS = {option.name: option for option in dataclasses.fields(DropConfig) if "least" in option.metadata}
+# What `predict` can change for one call. The other options shape the weights, or apply to training.
+CALL_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.metadata["per_call"])
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:3]]
+
 
 # These number their positions from the padding id plus one.
 _OFFSET_POSITIONS = {"roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mpnet", "longformer", "data2vec-text"}

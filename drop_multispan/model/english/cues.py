@@ -44,7 +44,21 @@ PRODUCT = regex.compile(
 RATIO = regex.compile(r"\b(?:ratio|times|per(?! cent)|each|every|factor|multiple|average)\b|divid")
 SHARE = regex.compile(rf"{_PERCENT}|\bshare\b|proportion")
 PERCENT_CHANGE = regex.compile(rf"^(?=.*(?:{_PERCENT}))(?=.*(?:{_CHANGE}))")
+CHANGE = regex.compile(rf"{_CHANGE}|differ|varian|mov")
+RATE = regex.compile(rf"{_PERCENT}|\b(?:rate|interest|tax|discount|commission)\b")
+AVERAGE_CHANGE = regex.compile(rf"^(?=.*(?:{AVERAGE.pattern}))(?=.*(?:{CHANGE.pattern}))")
+RATIO_CHANGE = regex.compile(rf"^(?=.*(?:ratio\b|margin|proportion|percentage of|share of))(?=.*(?:{CHANGE.pattern}))")
 THE_REST = regex.compile(r"\b(?:not|non|no|other|rest|without|except|outside|besides)\b|n['’]?t\b|remain|exclud")
+
+# The comparisons of a question that is answered by yes or no.
+
+IS_GREATER = regex.compile(
+    rf"{OVER.pattern}|increas|\b(?:gr[eo]wn?|r[io]sen?|up|improv\w+|later|after|surpass\w*|out\w+)\b"
+)
+IS_LESS = regex.compile(rf"{UNDER.pattern}|decreas|declin|\b(?:f[ae]ll\w*|drop\w*|shr[iau]nk|down|earlier|before)\b")
+IS_EQUAL = regex.compile(r"\b(?:same|equal\w*|unchanged|identical|flat|match\w*)\b")
+IS_EARLIER = EARLY
+IS_LATER = LATE
 
 # The form of the answer.
 

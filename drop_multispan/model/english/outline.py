@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 import regex
@@ -89,6 +90,7 @@ class Outline:
         opens_sentence[sentence_starts(text.string, text.words)] = True
         opens_clause = opens_sentence.copy()
         opens_clause[[index for index, key in enumerate(keys) if key in _CLAUSE_STARTS]] = True
+        _open_rows_and_cells(text, opens_sentence, opens_clause)
         self.sentence = np.cumsum(opens_sentence)
         self.clause = np.cumsum(opens_clause)
 
@@ -105,6 +107,19 @@ class Outline:
         for word, weight in weights.items():
             totals[parts[self.places[word]]] += weight
         return totals[parts]
+
+
+def _open_rows_and_cells(text: Text, opens_sentence: np.ndarray, opens_clause: np.ndarray) -> None:
+    """In a table that is laid out, a row is a sentence and a cell is a clause."""
+    cells = [cell for cell in text.cells.all if text.cleaned.tables[cell.table].laid_out]
+    for _, in_row in groupby(cells, key=lambda cell: (cell.table, cell.row)):
+        words = [text.words_at(cell.start, cell.end) for cell in in_row]
+        first, last = words[0][0], words[-1][1]
+        opens_sentence[first : last + 1] = False
+        opens_clause[first : last + 1] = False
+        opens_sentence[[first, min(last + 2, len(opens_sentence) - 1)]] = True  # the row ends with its semicolon
+        opens_clause[[first_of_cell for first_of_cell, _ in words]] = True
+    opens_clause |= opens_sentence
 
 
 @per_text

@@ -1,12 +1,12 @@
 """p_sign_i = softmax(FFN([h_Ni; h_P])) over {0, +, -} for each number; P(sum) = ∏ p_sign_i (section 3.1.1).
 
-The standard numbers come first, with learned vectors. A term is coded as 2 × operand, plus 1 if it is subtracted.
+The standard numbers come first, with learned vectors.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,19 +15,25 @@ from torch import Tensor, nn
 
 from ..config.configuration_drop import DropConfig
 from ..network.layers import FeedForward, Tensors, masked_logsumexp, pick, tuples
+from ..text.formula import Formula
 from ..text.gold import Gold
 from ..text.numerals import format_number
-from ..text.pair import Pair
+from ..text.pair import Operand, Pair
 from ..text.words import Range
+from .amounts import Amount, amount_in_unit_of, go_together, is_derived, targets
 from .head import Arrays, Candidate, Encoded, Head, Lists
-from .long_sums import Terms, long_sums
+from .long_sums import long_sums
+from .terms import Terms, is_subtracted, operand_of, signed_value, term_of
 
 RUNNER_UP_TERMS = 10  # later candidates are built from this many of the most likely terms
+RUNNER_UP_SIZE = 3  # and have at most this many
+MAX_FORMULA_TERMS = 8  # mentions of a formula's numbers that are tried
 
 
 class ArithmeticHead(Head):
     INPUTS: ClassVar = {"tokens": "int32"}
     LABELS: ClassVar = {"terms": "int32"}
+    FOLLOWS_FORMULAS = True
 
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__(config, width)
@@ -44,19 +50,19 @@ class ArithmeticHead(Head):
         if gold.number is None:
             return None
         config = pair.config
-        target = gold.number if config.round_results else float(gold.number)
-        values = _values(pair)
-        found = _short_sums(values, target, len(config.standard_numbers), config.max_terms)
-        if not found and config.max_terms > 2:
-            found = long_sums(pair, values, target)
+        found = _searched_sums(pair, gold) if gold.formula is None else _sums_following(pair, gold, gold.formula)
         found = list(pair.capped(found, config.max_derivations, "max_derivations"))
         padded = [term for terms in found for term in (*terms, *[-1] * (config.max_terms - len(terms)))]
         return {"terms": padded} if found else None
 
     @staticmethod
     def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
-        operands = [term // 2 - len(pair.config.standard_numbers) for term in labels["terms"][: pair.config.max_terms]]
-        return [[(int(pair.operand_tokens[index]),) * 2] for index in operands if index >= 0]
+        return [[(token, token)] for token in _tokens_of(pair, labels["terms"][: pair.config.max_terms])]
+
+    @staticmethod
+    def scale_tokens(pair: Pair, gold: Gold, labels: Lists) -> list[int]:
+        terms = tuple(term for term in labels["terms"][: pair.config.max_terms] if term >= 0)
+        return _tokens_of(pair, terms)[-1:] if _amount_of(pair, 0, terms).scale is None else []
 
     def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
         count, tokens = len(self.config.standard_numbers), inputs["tokens"]
@@ -76,24 +82,28 @@ class ArithmeticHead(Head):
         return output["unused"] + masked_logsumexp(sums, tuples(labels["terms"], self.config.max_terms)[..., 0] >= 0)
 
     def decode(self, output: Arrays, pair: Pair) -> Iterator[Candidate | None]:
-        values, standard = _values(pair), len(pair.config.standard_numbers)
+        values = _values(pair)
         odds = output["odds"][: 2 * len(values)]
 
         def candidate(terms: Terms) -> Candidate:
             log_prob = float(output["unused"] + odds[list(terms)].sum())
-            terms = tuple(sorted(terms, key=lambda term: (term % 2, term)))
-            used = [pair.operands[term // 2 - standard] for term in terms if term // 2 >= standard]
-            evidence = [pair.evidence(text, numeral.start, numeral.end) for numeral, text in used]
-            total = sum(-values[term // 2] if term % 2 else values[term // 2] for term in terms)
-            return Candidate([format_number(total)], log_prob, evidence, _expression(values, terms))
+            terms = tuple(sorted(terms, key=lambda term: (is_subtracted(term), term)))
+            evidence = [pair.evidence(text, numeral.start, numeral.end) for numeral, text in _from_text(pair, terms)]
+            value, scale = _amount_of(pair, sum(signed_value(term, values) for term in terms), terms)
+            token = _tokens_of(pair, terms)[-1]
+            return Candidate([format_number(value)], log_prob, evidence, _expression(values, terms), scale, token)
 
-        signs = odds.reshape(-1, 2)
-        best = tuple(2 * int(index) + int(signs[index].argmax()) for index in np.flatnonzero(signs.max(1) > 0))
-        yield candidate(best) if _is_sum(best, standard) else None
+        by_operand = odds.reshape(-1, 2).tolist()
+        best = tuple(term_of(at, minus > plus) for at, (plus, minus) in enumerate(by_operand) if max(plus, minus) > 0)
+        if _is_sum(pair, best):
+            yield candidate(best)
+        elif not _from_text(pair, best):
+            yield None
         likely = sorted(np.argsort(-odds, kind="stable")[:RUNNER_UP_TERMS].tolist())
-        others = [terms for size in range(min(pair.config.max_terms, 3)) for terms in combinations(likely, size + 1)]
+        sizes = range(1, min(pair.config.max_terms, RUNNER_UP_SIZE) + 1)
+        others = [terms for size in sizes for terms in combinations(likely, size)]
         for terms in sorted(others, key=lambda terms: -sum(odds[term] for term in terms)):
-            if terms != best and _is_sum(terms, standard):
+            if terms != best and _is_sum(pair, terms):
                 yield candidate(terms)
 
 
@@ -103,13 +113,65 @@ def _values(pair: Pair) -> list[Any]:
     return values if pair.config.round_results else [float(value) for value in values]
 
 
-def _is_sum(terms: Terms, standard: int) -> bool:
-    """Each operand is used once, and at least one comes from the text."""
-    operands = {term // 2 for term in terms}
-    return len(operands) == len(terms) and max(operands, default=-1) >= standard
+def _text_indices(pair: Pair, terms: Sequence[int]) -> list[int]:
+    """The terms' indices in `pair.operands`. Standard numbers and padding have none."""
+    indices = [operand_of(term) - len(pair.config.standard_numbers) for term in terms]
+    return [index for index in indices if index >= 0]
 
 
-def _short_sums(values: Sequence[Any], target: Any, standard: int, max_terms: int) -> list[Terms]:
+def _from_text(pair: Pair, terms: Sequence[int]) -> list[Operand]:
+    return [pair.operands[index] for index in _text_indices(pair, terms)]
+
+
+def _tokens_of(pair: Pair, terms: Sequence[int]) -> list[int]:
+    return [int(pair.operand_tokens[index]) for index in _text_indices(pair, terms)]
+
+
+def _amount_of(pair: Pair, total: Any, terms: Terms) -> Amount:
+    return amount_in_unit_of(total, [operand.numeral for operand in _from_text(pair, terms)], pair.config.scales)
+
+
+def _is_sum(pair: Pair, terms: Terms) -> bool:
+    """Each operand is used once, at least one comes from the text, and those go together."""
+    used = _from_text(pair, terms)
+    return len({operand_of(term) for term in terms}) == len(terms) and bool(used) and go_together(used)
+
+
+def _giving_gold(pair: Pair, gold: Gold, total: Any, sums: Sequence[Terms]) -> list[Terms]:
+    return [terms for terms in sums if _is_sum(pair, terms) and is_derived(total, _amount_of(pair, total, terms), gold)]
+
+
+def _searched_sums(pair: Pair, gold: Gold) -> list[Terms]:
+    """The shortest sums that give the gold number."""
+    values, config = _values(pair), pair.config
+    totals: list[Any] = [total if config.round_results else float(total) for total in targets(gold)]
+    found = [
+        terms
+        for total in totals
+        for terms in _giving_gold(pair, gold, total, _short_sums(values, total, config.max_terms))
+    ]
+    if not found and config.max_terms > 2:
+        found = _giving_gold(pair, gold, totals[0], long_sums(pair, values, totals[0]))
+    return found
+
+
+def _sums_following(pair: Pair, gold: Gold, formula: Formula) -> list[Terms]:
+    if not formula.only_adds:
+        return []
+    values = [Decimal(str(value)) for value in _values(pair)]
+    mentioned = [operand for operand, value in enumerate(values) if formula.mentions(value)][:MAX_FORMULA_TERMS]
+    found = []
+    for size in (size for size in formula.sizes if size <= pair.config.max_terms):
+        for operands in combinations(mentioned, size):
+            if not formula.is_followed_by([values[operand] for operand in operands]):
+                continue
+            for signs in product([False, True], repeat=size):
+                terms = tuple(map(term_of, operands, signs))
+                found += _giving_gold(pair, gold, sum(signed_value(term, values) for term in terms), [terms])
+    return found
+
+
+def _short_sums(values: Sequence[Any], target: Any, max_terms: int) -> list[Terms]:
     """All sums of one or two terms that give the target."""
     signed = [term for value in values for term in (value, -value)]
     places = defaultdict(list)
@@ -118,12 +180,12 @@ def _short_sums(values: Sequence[Any], target: Any, standard: int, max_terms: in
     found: list[Terms] = [(term,) for term in places.get(target, ())]
     for first, value in enumerate(signed if max_terms > 1 else ()):
         found += [(first, b) for b in places.get(target - value, ()) if b > first and value + signed[b] == target]
-    return [terms for terms in found if _is_sum(terms, standard)]
+    return found
 
 
 def _expression(values: Sequence[Any], terms: Terms) -> str:
     parts = []
     for term in terms:
-        number = format_number(values[term // 2])
-        parts += ["-" if term % 2 else "+", f"({number})" if number.startswith("-") else number]
+        number = format_number(values[operand_of(term)])
+        parts += ["-" if is_subtracted(term) else "+", f"({number})" if number.startswith("-") else number]
     return " ".join(parts[1:] if parts[0] == "+" else ["0", *parts])

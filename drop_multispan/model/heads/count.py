@@ -19,6 +19,7 @@ from .head import Arrays, Candidate, Encoded, Head, Lists, ranked
 
 class CountHead(Head):
     LABELS: ClassVar = {"count": "int32"}
+    FOLLOWS_FORMULAS = True
 
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__(config, width)
@@ -29,6 +30,8 @@ class CountHead(Head):
 
     @staticmethod
     def derivations(pair: Pair, gold: Gold) -> Lists | None:
+        if gold.formula is not None and not gold.formula.counts:
+            return None
         if gold.number is None or not 0 <= gold.number <= pair.config.max_count or gold.number % 1:
             return None
         return {"count": [int(gold.number)]}

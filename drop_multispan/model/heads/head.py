@@ -1,7 +1,8 @@
 """The contract that every head keeps."""
 
+import heapq
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from torch import Tensor, nn
@@ -13,6 +14,8 @@ from ..text.pair import Evidence, Pair
 from ..text.words import Range
 
 MAX_CANDIDATES = 256
+
+Scored = TypeVar("Scored")  # anything with a `log_prob`
 
 Lists = dict[str, Any]  # flat lists of numbers, for one question
 Arrays = dict[str, np.ndarray]  # one question's row of a head's output, padding included
@@ -29,12 +32,17 @@ class Encoded(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """One derivation of an answer, with its log-probability given the head."""
+    """One derivation of an answer, with its log-probability given the head.
+
+    A `scale` of None stands for that of the token `scale_token`, if the answer is a number that does not state its own.
+    """
 
     answers: list[str]
     log_prob: float
     evidence: Sequence[Evidence] = ()
     expression: str | None = None
+    scale: str | None = ""
+    scale_token: int = 0
 
 
 class Head(nn.Module):
@@ -46,6 +54,7 @@ class Head(nn.Module):
     ANSWERS_LISTS: ClassVar[bool] = False
     ANSWERS_ONE_SPAN: ClassVar[bool] = False
     DECLINES: ClassVar[bool] = False
+    FOLLOWS_FORMULAS: ClassVar[bool] = False  # other heads are not asked to derive an answer that has a formula
 
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__()
@@ -64,6 +73,11 @@ class Head(nn.Module):
     @staticmethod
     def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
         """What an excerpt must keep for the answer to stay derivable: one range of tokens from each list."""
+        return []
+
+    @staticmethod
+    def scale_tokens(pair: Pair, gold: Gold, labels: Lists) -> list[int]:
+        """The `scale_token` of each of these derivations whose scale is left to be learned."""
         return []
 
     def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
@@ -96,3 +110,16 @@ def ranked(scores: np.ndarray) -> Iterator[tuple[tuple[int, ...], float]]:
         if not flat[index] > NEVER / 2:
             return
         yield tuple(map(int, np.unravel_index(index, scores.shape))), float(flat[index])
+
+
+def best_first(streams: Sequence[Iterator[Scored]], bounds: Sequence[float]) -> Iterator[Scored]:
+    """Merge streams that are each best first. None is started before its bound is reached, so most never are."""
+    heap: list[tuple[float, int, Any]] = [(-bound, number, None) for number, bound in enumerate(bounds)]
+    heapq.heapify(heap)
+    while heap:
+        _, number, item = heapq.heappop(heap)
+        if item is not None:
+            yield item
+        following: Any = next(streams[number], None)
+        if following is not None:
+            heapq.heappush(heap, (-following.log_prob, number, following))

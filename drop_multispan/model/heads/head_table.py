@@ -12,6 +12,7 @@ from .no_answer import NoAnswerHead
 from .operation import OperationHead
 from .passage_span import PassageSpanHead
 from .question_span import QuestionSpanHead
+from .yes_no import YesNoHead
 
 HEADS: dict[str, type[Head]] = {
     "passage_span": PassageSpanHead,
@@ -22,6 +23,7 @@ HEADS: dict[str, type[Head]] = {
     "operation": OperationHead,
     "date": DateHead,
     "no_answer": NoAnswerHead,
+    "yes_no": YesNoHead,
 }
 
 

@@ -14,11 +14,11 @@ import numpy as np
 from ..english.cues import ADDS, GATHERS, SUBTRACTS
 from ..english.outline import DAY, MEASURES, ORDINAL, PERCENT, PLAIN, YEAR, measures
 from ..text.pair import Pair
+from .terms import Terms, operand_of, signed_value, term_of
 
 MAX_GROUP = 20  # numbers of one kind that are searched: those nearest to the question's words
 MAX_SIGNED_TERMS = 4  # a longer sum only adds
-
-Terms = tuple[int, ...]
+MAX_SUMS_FOUND = 1000  # equal numbers give endless sums, and the head keeps far fewer
 
 
 def long_sums(pair: Pair, values: Sequence[Any], target: Any) -> list[Terms]:
@@ -29,8 +29,9 @@ def long_sums(pair: Pair, values: Sequence[Any], target: Any) -> list[Terms]:
         return []
     groups = _groups(pair)
     for size in range(3, pair.config.max_terms + 1):
-        for signs in [(0,), (0, 1)][: 1 + (subtracts and size <= MAX_SIGNED_TERMS)]:
-            terms = [[2 * operand + sign for operand in group for sign in signs] for group in groups]
+        may_subtract = subtracts and size <= MAX_SIGNED_TERMS
+        for signs in [[False], [False, True]] if may_subtract else [[False]]:
+            terms = [[term_of(operand, sign) for operand in group for sign in signs] for group in groups]
             if found := sorted({found for group in terms for found in _sums_of_size(group, values, target, size)}):
                 return found
     return []
@@ -57,15 +58,15 @@ def _groups(pair: Pair) -> list[list[int]]:
 
 def _sums_of_size(terms: list[int], values: Sequence[Any], target: Any, size: int) -> list[Terms]:
     """Meet in the middle: look up each first half's remainder among the second halves."""
-    signed = {term: -values[term // 2] if term % 2 else values[term // 2] for term in terms}
+    signed = {term: signed_value(term, values) for term in terms}
     halves = defaultdict(list)
     for half in combinations(terms, size // 2):
         halves[sum(signed[term] for term in half)].append(half)
     found = []
     for first in combinations(terms, size - size // 2):
         for second in halves.get(target - sum(signed[term] for term in first), ()):
-            if first[-1] < second[0] and len({term // 2 for term in first + second}) == size:
+            if first[-1] < second[0] and len({operand_of(term) for term in first + second}) == size:
                 found.append(first + second)
-        if len(found) > 1000:  # equal numbers give endless sums, and the head keeps far fewer
+        if len(found) > MAX_SUMS_FOUND:
             break
     return found

@@ -11,15 +11,19 @@ from torch import Tensor
 
 from ..config.configuration_drop import DropConfig
 from ..english.cues import size_asked
-from ..network.layers import FeedForward, Tensors, pick
+from ..network.layers import NEVER, FeedForward, Tensors, pick
 from ..tagging.list_decoding import likely_list
-from ..tagging.tag_decoding import beam, greedy, tagged_spans, viterbi
+from ..tagging.tag_decoding import BEGIN, beam, greedy, tagged_spans, viterbi
 from ..tagging.tag_labels import LABELS, exact, fullest, independent, mentions_of
 from ..tagging.tag_likelihood import beam_log_likelihood, log_likelihood
 from ..text.gold import Gold
 from ..text.pair import Pair
+from ..text.tokenized_text import DELIMITER
 from ..text.words import Range, answer_key
+from .amounts import leaves_scale_open
 from .head import Arrays, Candidate, Encoded, Head, Lists
+
+MARKED_PRIOR = -5
 
 
 class MultiSpanHead(Head):
@@ -30,7 +34,8 @@ class MultiSpanHead(Head):
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__(config, width)
         # From even odds, P(all O) is about 3 ** -words, and the head predictor learns to shun this head.
-        self.tags = FeedForward(width, width, [0, -5, -5][: len(config.tag_scheme)], config.head_dropout)
+        prior = [0 if tag == "O" else MARKED_PRIOR for tag in reversed(config.tag_scheme)]
+        self.tags = FeedForward(width, width, prior, config.head_dropout)
 
     @staticmethod
     def inputs(pair: Pair) -> Lists:
@@ -39,7 +44,8 @@ class MultiSpanHead(Head):
 
     @staticmethod
     def derivations(pair: Pair, gold: Gold) -> Lists | None:
-        if len(gold.mentions) < 1 + pair.config.tag_lists_only or not all(gold.mentions):
+        fewest = 2 if pair.config.tag_lists_only else 1
+        if len(gold.mentions) < fewest or not all(gold.mentions):
             return None
         config = pair.config
         firsts, _, boundary = _words(pair)
@@ -57,6 +63,10 @@ class MultiSpanHead(Head):
     @staticmethod
     def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
         return gold.mentions
+
+    @staticmethod
+    def scale_tokens(pair: Pair, gold: Gold, labels: Lists) -> list[int]:
+        return [mentions[0][0] for mentions in gold.mentions] if leaves_scale_open(gold.strings) else []
 
     def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
         firsts, tokens = inputs["firsts"], encoded.tokens
@@ -87,6 +97,10 @@ class MultiSpanHead(Head):
         config = pair.config
         firsts, lasts, boundary = _words(pair)
         scores = output["tags"][: len(firsts)]
+        if pair.passage.table_tokens:  # no delimiter is marked, so a span stays within its cell
+            scores = scores.copy()
+            delimiters = np.flatnonzero(pair.passage.segments[firsts[boundary:] - len(pair.question)] == DELIMITER)
+            scores[boundary + delimiters, BEGIN:] = NEVER
 
         def candidate(tags: list[int]) -> Candidate | None:
             marked = tagged_spans(tags, boundary, "B" in config.tag_scheme)
@@ -96,7 +110,10 @@ class MultiSpanHead(Head):
                 answers.setdefault(answer_key(string), string)
             log_prob = float(scores[np.arange(len(tags)), tags].sum())
             evidence = list(dict.fromkeys(place for _, place in spans))
-            return Candidate(list(answers.values()), log_prob, evidence) if spans else None
+            if not spans:
+                return None
+            first = int(firsts[marked[0][0]])
+            return Candidate(list(answers.values()), log_prob, evidence, scale=None, scale_token=first)
 
         def key(words: Range) -> tuple[str, ...] | None:
             span = pair.span(int(firsts[words[0]]), int(lasts[words[1]]))

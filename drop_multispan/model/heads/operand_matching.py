@@ -11,14 +11,18 @@ from torch import Tensor, nn
 
 from ..english.outline import outline
 from ..network.layers import Scorer, Tensors, pick
-from ..text.pair import Pair
+from ..text.pair import Pair, per_pair
 from .head import Encoded, Lists
 
-INPUTS = {"matches": "int32", "matched": "int32", "sentences": "int32", "clauses": "int32"}
+MATCHING_INPUTS = {"matches": "int32", "matched": "int32", "sentences": "int32", "clauses": "int32"}
 MAX_MATCHES = 512  # the rarest words' are kept
+# The kinds of nearness: just after, just before, the word itself, in its clause, in its sentence, anywhere around.
 _NEARNESS = 6
+CLOSE_REACH, WIDE_REACH = 6, 40  # tokens over which nearness falls to 1/e
+NEARNESS_PRIOR = 0.3
 
 
+@per_pair
 def matching_inputs(pair: Pair) -> Lists:
     """Passage token `matches[i]` is the word at question token `matched[i]`. Sentences and clauses are by token."""
     question, passage, offset = outline(pair.question), outline(pair.passage), len(pair.question)
@@ -36,7 +40,7 @@ def matching_inputs(pair: Pair) -> Lists:
 class Matching(nn.Module):
     def __init__(self, width: int, roles: int) -> None:
         super().__init__()
-        self.weights = Scorer(width, [0.3] * (roles * _NEARNESS))
+        self.weights = Scorer(width, [NEARNESS_PRIOR] * (roles * _NEARNESS))
 
     def forward(self, encoded: Encoded, inputs: Tensors, tokens: Tensor) -> Tensor:
         """[B, N, roles] for the operands at `tokens` [B, N]."""
@@ -46,7 +50,7 @@ class Matching(nn.Module):
             pick(inputs[name], matches)[:, None] == pick(inputs[name], tokens)[..., None]
             for name in ("sentences", "clauses")
         )
-        close, wide = (-ahead.abs() / 6).exp() * sentence, (-ahead.abs() / 40).exp()
+        close, wide = (-ahead.abs() / CLOSE_REACH).exp() * sentence, (-ahead.abs() / WIDE_REACH).exp()
         near = torch.stack([close * (ahead > 0), close * (ahead < 0), ahead == 0, clause, sentence, wide], 2)
         words = (inputs["matched"][..., None] == torch.arange(length, device=tokens.device)).float()  # [B, M, Q]
         rarity = words.sum(1).clamp(min=1).rsqrt()  # [B, Q]

@@ -1,253 +1,225 @@
 """P(result) = P(operation) × P(operands | operation), for the operations of a table.
 
-An ordered pair (a, b) has the score u_first(a) + u_second(b) + pair(a, b); an unordered set, the sum of u_first over
-it. Either is normalised over all valid choices, so the head never spends probability on an expression that is none.
+Each operation scores its operands by its arrangement: as an ordered pair, a set, a chain or a line of a table.
 """
 
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from itertools import combinations
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar
 
-import numpy as np
-import regex
 import torch
 from torch import Tensor, nn
 
 from ..config.configuration_drop import DropConfig
 from ..config.errors import InputError
-from ..english.dates import Date
-from ..english.outline import dates, measures
-from ..network.layers import NEVER, Scorer, Tensors, log_subset_sums, masked_log_softmax, masked_logsumexp, pick, tuples
+from ..network.layers import (
+    NEVER,
+    BitEmbedding,
+    Scorer,
+    Tensors,
+    bits_of,
+    masked_log_softmax,
+    masked_logsumexp,
+    pick,
+    tuples,
+)
 from ..text.gold import Gold
-from ..text.numerals import Numeral, format_number, rounded
+from ..text.numerals import format_number
 from ..text.pair import Pair
-from ..text.tokenized_text import Text
 from ..text.words import Range
-from .head import Arrays, Candidate, Encoded, Head, Lists, ranked
-from .operand_matching import INPUTS, Matching, matching_inputs
-from .operation_table import DEFAULT_PLACES, MAX_OPERANDS, OPERATIONS, Operation, places_asked
+from .arrangements import MAX_OPERANDS, Line
+from .expression_search import find_expressions
+from .expressions import Expression, places_of
+from .head import Arrays, Candidate, Encoded, Head, Lists, best_first
+from .operand_items import (
+    ITEM_INPUTS,
+    MARK_PRIOR,
+    RELATION_PRIOR,
+    TABLE_RELATION_PRIOR,
+    Mark,
+    Operands,
+    line_membership,
+    relations,
+)
+from .operand_matching import MATCHING_INPUTS, Matching, matching_inputs
+from .operation_table import OPERATIONS, Operation
 
-MAX_SET_SEARCH = 12  # operands of one measure among which sets of three and more are searched
-SET_CANDIDATES = 6  # sets are decoded from this many of the most likely operands
 PAIR_WIDTH = 32
-# Same measure, same sentence, same clause, equal values, the first is larger, the first comes first, neighbours.
-_PAIR_PRIOR = [2, 0, 0, -2, 0, 0, 0]
-
-
-class Item(NamedTuple):
-    """A number or a date that can be an operand."""
-
-    found: Numeral | Date
-    text: Text
-    token: int
-    measure: str
+SIDES = 2  # of an expression: its first operands, and its last. All operations share a score for each.
+UNCUED_PRIOR = -3.0  # what an operation loses at first for want of its cue word
 
 
 class OperationHead(Head):
-    # `fits` has a bit for each operation that the question allows and the item can serve.
-    INPUTS: ClassVar = dict.fromkeys(("tokens", "measures", "ranks"), "int32") | {"fits": "int64"} | INPUTS
+    INPUTS: ClassVar = ITEM_INPUTS | MATCHING_INPUTS
     LABELS: ClassVar = {"operations": "int32", "operands": "int32"}
+    FOLLOWS_FORMULAS = True
 
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__(config, width)
-        self.table = _table(tuple(config.operations))
         self.summary, self.operand = nn.Linear(2 * width, 2 * width), nn.Linear(width, width)
         self.dropout = nn.Dropout(config.head_dropout)
-        self.matching = Matching(width, roles=2)
-        self.shared = Scorer(width, [0] * (2 + 2 * PAIR_WIDTH))
+        self.matching = Matching(width, roles=SIDES)
+        self.shared = Scorer(width, [0] * (SIDES + 2 * PAIR_WIDTH))
         # Each operation has its own layers, so that more can be added to a trained model.
-        self.roles = nn.ModuleDict({name: Scorer(width, [0, 0]) for name in config.operations})
-        self.choices = nn.ModuleDict({name: Scorer(width, [0, *_PAIR_PRIOR]) for name in config.operations})
+        table = self.table(config)
+        prior = [*RELATION_PRIOR.values()]
+        self.roles = nn.ModuleDict({name: Scorer(width, [0] * row.operands.slots) for name, row in table.items()})
+        self.choices = nn.ModuleDict(
+            {name: Scorer(width, [0, *prior * row.operands.links]) for name, row in table.items()}
+        )
+        if config.operation_cues == "feature":
+            self.uncued = nn.ModuleDict({name: Scorer(width, [UNCUED_PRIOR]) for name in table})
+        if config.table_features:
+            prior = [*TABLE_RELATION_PRIOR.values()]
+            self.in_tables = nn.ModuleDict(
+                {name: Scorer(width, prior * row.operands.links) for name, row in table.items()}
+            )
+        if self._has_marks:
+            self.marks_in = BitEmbedding(len(Mark), width)
+            self.mark_scores = Scorer(width, [MARK_PRIOR.get(mark, 0) for mark in Mark])
+
+    @property
+    def _has_marks(self) -> bool:
+        return self.config.table_features or self.config.magnitudes
 
     @staticmethod
-    def inputs(pair: Pair) -> Lists:
-        items, values = _items(pair)
-        codes: dict[str, int] = {}
-        sizes = [item.found.ordinal if isinstance(item.found, Date) else float(item.found.value) for item in items]
-        fits = np.zeros(len(items), np.int64)
-        for row, own in values.items():
-            fits[list(own)] |= 1 << row
-        return matching_inputs(pair) | {
-            "tokens": [item.token for item in items],
-            "measures": [codes.setdefault(item.measure, len(codes)) for item in items],
-            "ranks": np.unique(sizes, return_inverse=True)[1],
-            "fits": fits,
+    def table(config: DropConfig) -> Mapping[str, Operation]:
+        return _operations_named(tuple(config.operations))
+
+    @classmethod
+    def operands(cls, pair: Pair) -> Operands:
+        if cls not in pair.memo:
+            pair.memo[cls] = Operands(pair, cls.table(pair.config))
+        return pair.memo[cls]
+
+    @classmethod
+    def inputs(cls, pair: Pair) -> Lists:
+        return matching_inputs(pair) | cls.operands(pair).inputs()
+
+    @classmethod
+    def expressions(cls, pair: Pair, gold: Gold) -> list[Expression]:
+        """Those that give the gold answer."""
+        return [] if gold.number is None else find_expressions(cls.operands(pair), gold)
+
+    @classmethod
+    def derivations(cls, pair: Pair, gold: Gold) -> Lists | None:
+        kept = pair.capped(cls.expressions(pair, gold), pair.config.max_derivations, "max_derivations")
+        if not kept:
+            return None
+        names = list(cls.table(pair.config))
+        padded = [[*found.chosen, *[-1] * (MAX_OPERANDS - len(found.chosen))] for found in kept]
+        return {
+            "operations": [names.index(found.name) for found in kept],
+            "operands": [index for chosen in padded for index in chosen],
         }
 
-    @staticmethod
-    def derivations(pair: Pair, gold: Gold) -> Lists | None:
-        if gold.number is None:
-            return None
-        (items, values), table = _items(pair), _table(tuple(pair.config.operations))
-        found = [
-            (row, operands)
-            for row, own in values.items()
-            for operands in _search(table[row], own, items, gold.number, _places(table[row], pair))
-        ]
-        # Yards less years can hit the answer too, but only by accident.
-        alike = [(row, operands) for row, operands in found if len({items[at].measure for at in operands}) == 1]
-        kept = pair.capped(alike or found, pair.config.max_derivations, "max_derivations")
-        padded = [at for _, operands in kept for at in (*operands, *[-1] * (MAX_OPERANDS - len(operands)))]
-        return {"operations": [row for row, _ in kept], "operands": padded} if kept else None
+    @classmethod
+    def _labelled(cls, pair: Pair, labels: Lists) -> Iterator[Expression]:
+        """The inverse of `derivations`."""
+        names = list(cls.table(pair.config))
+        for number, row in enumerate(labels["operations"]):
+            padded = labels["operands"][number * MAX_OPERANDS : (number + 1) * MAX_OPERANDS]
+            yield Expression(cls.operands(pair), names[row], tuple(index for index in padded if index >= 0))
 
-    @staticmethod
-    def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
-        return [[(_items(pair)[0][at].token,) * 2] for at in labels["operands"][:MAX_OPERANDS] if at >= 0]
+    @classmethod
+    def needs(cls, pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
+        return [[(item.token, item.token)] for item in next(cls._labelled(pair, labels)).items]
+
+    @classmethod
+    def scale_tokens(cls, pair: Pair, gold: Gold, labels: Lists) -> list[int]:
+        return [
+            found.scale_token for found in cls._labelled(pair, labels) if found.amount(found.result()).scale is None
+        ]
 
     def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
-        tokens = inputs["tokens"]
-        rows = torch.arange(len(self.table), device=tokens.device)[:, None]
-        fits = (inputs["fits"].clamp(min=0)[:, None] >> rows) & 1 > 0  # [B, R, N]
+        """For each operation, its arrangement's `unary` and `links`. With `base`, a score is a log-probability."""
+        table = self.table(self.config)
         asked, shift = self.summary(torch.cat([encoded.question_summary, encoded.passage_summary], -1)).chunk(2, -1)
-        asked = self.dropout(asked.relu())
-        hidden = self.dropout((self.operand(pick(encoded.tokens, tokens)) + shift[:, None]).relu())
-        shared, left, right = self.shared(hidden).split([2, PAIR_WIDTH, PAIR_WIDTH], -1)
-        shared = shared + self.matching(encoded, inputs, tokens)
-        roles = torch.stack([layer(hidden) + shared for layer in self.roles.values()], 1)  # [B, R, N, 2]
-        choices = torch.stack([layer(asked) for layer in self.choices.values()], 1)  # [B, R, 1 + relations]
+        asked = self.dropout(asked.relu())  # [B, H]
+        hidden = self.operand(pick(encoded.tokens, inputs["tokens"])) + shift[:, None]
+        if self._has_marks:
+            hidden = hidden + self.marks_in(inputs["marks"])
+        hidden = self.dropout(hidden.relu())  # [B, N, H]
+        sides, affinity = self._shared_scores(encoded, inputs, asked, hidden)
+        related = relations(inputs, self.config.table_features)
 
-        first, second = (roles[..., role].masked_fill(~fits, NEVER) for role in (0, 1))
-        pairs = torch.einsum("brf,bijf->brij", choices[..., 1:], _relations(inputs))
-        pairs = pairs + (left @ right.mT / PAIR_WIDTH**0.5)[:, None]
-        pairs = pairs.masked_fill(torch.eye(tokens.shape[1], dtype=torch.bool, device=tokens.device), NEVER)
-        sets = log_subset_sums(first, MAX_OPERANDS)  # [B, R, size]
-        totals = [
-            (first[:, row, :, None] + second[:, row, None] + pairs[:, row]).flatten(1).logsumexp(-1)
-            if operation.sizes is None
-            else sets[:, row, operation.sizes.start : operation.sizes.stop].logsumexp(-1)
-            for row, operation in enumerate(self.table)
-        ]
+        output: Tensors = {}
+        logits, totals = [], []
+        for row, (name, operation) in enumerate(table.items()):
+            arrangement = operation.operands
+            fits = (inputs["fits"].clamp(min=0) >> row) & 1 > 0
+            side_of_slot = [sides[..., SIDES * slot // arrangement.slots] for slot in range(arrangement.slots)]
+            unary = (self.roles[name](hidden).mT + torch.stack(side_of_slot, 1)).masked_fill(~fits[:, None], NEVER)
+            logit, weights = self._operation_scores(name, asked, inputs["cued"][:, row], arrangement.links)
+            if isinstance(arrangement, Line):
+                links = line_membership(inputs)[:, None]
+            else:
+                links = torch.einsum("blf,bijf->blij", weights, related) + affinity[:, None]
+            output |= {f"{name}.unary": unary, f"{name}.links": links}
+            unused = 0 * (weights.sum((1, 2)) + affinity.sum((1, 2)))  # so that every weight has a gradient
+            logits.append(logit + unused)
+            totals.append(arrangement.log_total(unary, links))
+
         total = torch.stack(totals, 1)
         possible = total > NEVER / 2
-        # An expression's log-probability is its operation's `base` plus its operands' scores.
-        base = masked_log_softmax(choices[..., 0], possible) - total.masked_fill(~possible, 0)
-        ordered = torch.stack([torch.full_like(total[:, 0], operation.sizes is None) for operation in self.table], 1)
-        return {"base": base, "first": first, "second": second, "pairs": pairs, "ordered": ordered}
+        chosen = masked_log_softmax(torch.stack(logits, 1), possible)
+        return output | {"operations": chosen, "base": chosen - total.masked_fill(~possible, 0)}
+
+    def _shared_scores(self, encoded: Encoded, inputs: Tensors, asked: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+        """What all operations share: each item's score on each side, [B, N, SIDES], and each pair's, [B, N, N]."""
+        sides, left, right = self.shared(hidden).split([SIDES, PAIR_WIDTH, PAIR_WIDTH], -1)
+        sides = sides + self.matching(encoded, inputs, inputs["tokens"])
+        if self._has_marks:
+            marks = bits_of(inputs["marks"], len(Mark)).float()
+            sides = sides + marks @ self.mark_scores(asked)[..., None]
+        return sides, left @ right.mT / PAIR_WIDTH**0.5
+
+    def _operation_scores(self, name: str, asked: Tensor, cued: Tensor, links: int) -> tuple[Tensor, Tensor]:
+        """The operation's logit, [B], and its weight for each relation in each link, [B, links, relations]."""
+        scores = self.choices[name](asked)
+        logit, weights = scores[:, 0], scores[:, 1:].unflatten(1, (links, -1))
+        if self.config.operation_cues == "feature":
+            logit = logit + self.uncued[name](asked)[:, 0] * (cued == 0)
+        if self.config.table_features:
+            weights = torch.cat([weights, self.in_tables[name](asked).unflatten(1, (links, -1))], -1)
+        return logit, weights
 
     def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:
-        rows, size = labels["operations"].clamp(min=0), output["first"].shape[-1]
+        rows = labels["operations"]  # [B, D]
         operands = tuples(labels["operands"], MAX_OPERANDS)  # [B, D, MAX_OPERANDS]
-        places = rows[..., None] * size + operands.clamp(min=0)
-        firsts = pick(output["first"].flatten(1), places.flatten(1)).view_as(places).masked_fill(operands < 0, 0)
-        as_pair = firsts[..., 0] + pick(output["second"].flatten(1), places[..., 1])
-        as_pair = as_pair + pick(output["pairs"].flatten(1), places[..., 0] * size + operands[..., 1].clamp(min=0))
-        scores = torch.where(pick(output["ordered"], rows) > 0, as_pair, firsts.sum(-1))
-        return masked_logsumexp(pick(output["base"], rows) + scores, labels["operations"] >= 0)
+        by_operation = [
+            operation.operands.log_score(output[f"{name}.unary"], output[f"{name}.links"], operands)
+            for name, operation in self.table(self.config).items()
+        ]
+        scores = torch.stack(by_operation, -1).gather(-1, rows.clamp(min=0)[..., None])[..., 0]
+        return masked_logsumexp(pick(output["base"], rows) + scores, rows >= 0)
 
     def decode(self, output: Arrays, pair: Pair) -> Iterator[Candidate | None]:
-        items, values = _items(pair)
-        choices: list[tuple[int, Sequence[int] | None]] = []
-        scores = []
-        for row in values:
-            base, first, sizes = output["base"][row], output["first"][row, : len(items)], self.table[row].sizes
-            if sizes is None:
-                both = first[:, None] + output["second"][row, : len(items)]
-                scores.append((base + both + output["pairs"][row, : len(items), : len(items)]).ravel())
-                choices.append((row, None))
-                continue
-            likely = sorted(np.argsort(-first, kind="stable")[:SET_CANDIDATES].tolist())
-            for operands in (operands for size in sizes for operands in combinations(likely, size)):
-                scores.append(np.array([base + sum(first[at] for at in operands)]))
-                choices.append((row, operands))
-        starts = np.cumsum([0, *map(len, scores)])
-        for (index,), log_prob in ranked(np.concatenate(scores)) if scores else ():
-            block = int(starts.searchsorted(index, "right")) - 1
-            row, chosen = choices[block]
-            chosen = chosen or divmod(index - int(starts[block]), len(items))
-            result = _result(self.table[row], [values[row][at] for at in chosen], _places(self.table[row], pair))
-            if result is not None:
-                chosen = sorted(chosen, key=lambda at: self.table[row].shown * values[row][at])
-                yield _candidate(self.table[row], [items[at] for at in chosen], result, log_prob, pair)
+        operands = self.operands(pair)
+
+        def of_operation(row: int, name: str) -> Iterator[Candidate]:
+            arrangement = operands.table[name].operands
+            for chosen, score in arrangement.likely(output[f"{name}.unary"], output[f"{name}.links"]):
+                if found := self.candidate(Expression(operands, name, chosen), float(output["base"][row]) + score):
+                    yield found
+
+        possible = [(row, name) for row, name in enumerate(operands.table) if output["operations"][row] > NEVER / 2]
+        streams = [of_operation(row, name) for row, name in possible]
+        return best_first(streams, [float(output["operations"][row]) for row, _ in possible])
+
+    @staticmethod
+    def candidate(expression: Expression, log_prob: float) -> Candidate | None:
+        """None for an expression that has no result."""
+        result = expression.result(places_of(expression.operation, expression.operands.pair.question.string))
+        if result is None:
+            return None
+        value, scale = expression.amount(result)
+        text, evidence = expression.shown()
+        return Candidate([format_number(value)], log_prob, evidence, text, scale, expression.scale_token)
 
 
 @lru_cache
-def _table(names: tuple[str, ...]) -> list[Operation]:
+def _operations_named(names: tuple[str, ...]) -> dict[str, Operation]:
     if not names or len(set(names)) < len(names) or not set(names) <= OPERATIONS.keys():
         raise InputError(f"operations must list one or more of {', '.join(OPERATIONS)}, not {list(names)}.")
-    return [OPERATIONS[name] for name in names]
-
-
-def _items(pair: Pair) -> tuple[list[Item], dict[int, dict[int, Decimal]]]:
-    """The items; and for each operation that the question allows, the value of each item that it can take."""
-    if _items not in pair.memo:
-        question, table = pair.question.string.lower(), _table(tuple(pair.config.operations))
-        allowed = {row: operation for row, operation in enumerate(table) if regex.search(operation.cue, question)}
-        items, days = [], {}
-        if any(not operation.of_date for operation in allowed.values()):
-            for (numeral, text), token in zip(pair.operands, pair.operand_tokens.tolist(), strict=True):
-                items.append(Item(numeral, text, token, measures(text)[numeral.anchor]))
-        numbers = {at: operand.numeral.value for at, operand in enumerate(pair.operands[: len(items)])}
-        for text in (pair.question, pair.passage) if any(operation.of_date for operation in allowed.values()) else ():
-            tokens = text.tokens_at([date.anchor for date in dates(text)])
-            for at in pair.most_relevant(tokens, pair.config.max_operands // 2).tolist():
-                days[len(items)] = dates(text)[at]
-                items.append(Item(dates(text)[at], text, int(tokens[at]) + pair.offset(text), "<date>"))
-        values = {
-            row: {at: Decimal(value) for at, date in days.items() if (value := of_date(date)) is not None}
-            if (of_date := operation.of_date)
-            else numbers
-            for row, operation in allowed.items()
-        }
-        pair.memo[_items] = items, {row: own for row, own in values.items() if own}
-    return pair.memo[_items]
-
-
-def _relations(inputs: Tensors) -> Tensor:
-    """[B, N, N, relations], in the order of `_PAIR_PRIOR`."""
-    tokens = inputs["tokens"]
-    lists = inputs["measures"], pick(inputs["sentences"], tokens), pick(inputs["clauses"], tokens), inputs["ranks"]
-    order = torch.arange(tokens.shape[1], device=tokens.device).expand_as(tokens)
-    same = [values[:, :, None] == values[:, None] for values in lists]
-    larger, earlier = inputs["ranks"][:, :, None] > inputs["ranks"][:, None], tokens[:, :, None] < tokens[:, None]
-    return torch.stack([*same, larger, earlier, (order[:, :, None] - order[:, None]).abs() == 1], -1).float()
-
-
-def _places(operation: Operation, pair: Pair) -> int | None:
-    asked = places_asked(pair.question.string.lower())
-    return DEFAULT_PLACES if asked is None and operation.inexact else asked
-
-
-def _result(operation: Operation, values: Sequence[Decimal], places: int | None) -> Decimal | None:
-    try:
-        result = operation.compute(*values)
-    except ArithmeticError:  # a division by zero
-        return None
-    return result if places is None else rounded(result, places)
-
-
-def _search(
-    operation: Operation, values: dict[int, Decimal], items: Sequence[Item], target: Decimal, places: int | None
-) -> list[tuple[int, ...]]:
-    """The choices of operands that give the target, of the smallest size that has any. Floats find the near ones."""
-    indices, floats = np.array(list(values)), np.array([float(value) for value in values.values()])
-    tolerance = 1e-6 * (1 + abs(float(target))) + (0 if places is None else 0.5 * 10.0**-places)
-    for size in operation.sizes or [2]:
-        if size <= 2:
-            choices = np.indices((len(indices),) * size).reshape(size, -1)
-            if size == 2:
-                choices = choices[:, choices[0] < choices[1] if operation.sizes else choices[0] != choices[1]]
-        else:
-            kinds = [items[at].measure for at in values]
-            groups = [[n for n, kind in enumerate(kinds) if kind == own] for own in dict.fromkeys(kinds)]
-            sets = [chosen for group in groups for chosen in combinations(group[:MAX_SET_SEARCH], size)]
-            choices = np.array(sets, int).reshape(-1, size).T
-        with np.errstate(all="ignore"):
-            near = np.abs(operation.compute(*floats[choices]) - float(target)) <= tolerance
-        found = map(tuple, indices[choices[:, near].T].tolist())
-        if exact := [at for at in found if _result(operation, [values[n] for n in at], places) == target]:
-            return exact
-    return []
-
-
-def _candidate(operation: Operation, items: list[Item], result: Decimal, log_prob: float, pair: Pair) -> Candidate:
-    found: list[Any] = [item.found for item in items]
-    texts = [value.spelled() if operation.of_date else format_number(value.value) for value in found]
-    expression = operation.expression(*(f"({text})" if text.startswith("-") else text for text in texts))
-    places = [(item.text, item.found.start, item.found.end) for item in items]
-    places += [
-        (item.text, *item.found.year_at) for item in items if isinstance(item.found, Date) and item.found.year_at
-    ]
-    evidence = list(dict.fromkeys(pair.evidence(*place) for place in places))
-    return Candidate([format_number(result)], log_prob, evidence, expression)
+    return {name: OPERATIONS[name] for name in names}

@@ -9,8 +9,9 @@ from torch import Tensor
 from ..network.layers import NEVER, Tensors, masked_logsumexp, pick
 from ..text.gold import Gold
 from ..text.pair import Pair
-from ..text.tokenized_text import Text
+from ..text.tokenized_text import DELIMITER, Text
 from ..text.words import Range
+from .amounts import leaves_scale_open
 from .head import Arrays, Candidate, Head, Lists, ranked
 
 
@@ -35,6 +36,10 @@ class SingleSpanHead(Head):
     def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
         return [gold.single_spans]
 
+    @staticmethod
+    def scale_tokens(pair: Pair, gold: Gold, labels: Lists) -> list[int]:
+        return labels["starts"] if leaves_scale_open(gold.strings) else []
+
     def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:
         spans = pick(output["start"], labels["starts"]) + pick(output["end"], labels["ends"])
         return masked_logsumexp(spans, labels["starts"] >= 0)
@@ -46,7 +51,11 @@ class SingleSpanHead(Head):
         end = np.full(len(text) + longest, NEVER, np.float32)
         end[lasts] = output["end"][lasts + offset]
         scores = output["start"][firsts + offset, None] + end[firsts[:, None] + np.arange(longest)]  # [start, length]
+        if text.table_tokens:  # a span stays within its cell
+            segments = np.append(text.segments, np.full(longest, DELIMITER))
+            within = segments[firsts[:, None] + np.arange(longest)] == segments[firsts, None]
+            scores[~within | (segments[firsts, None] == DELIMITER)] = NEVER
         for (row, extra), log_prob in ranked(scores):
             first = int(firsts[row]) + offset
             if span := pair.span(first, first + extra, whole_words):
-                yield Candidate([span[0]], log_prob, [span[1]])
+                yield Candidate([span[0]], log_prob, [span[1]], scale=None, scale_token=first)

@@ -41,8 +41,12 @@ class BitEmbedding(nn.Embedding):
     starts_at_zero = True
 
     def forward(self, input: Tensor) -> Tensor:
-        bits = input.clamp(min=0)[..., None] >> torch.arange(self.num_embeddings, device=input.device)
-        return (bits & 1).to(self.weight.dtype) @ self.weight
+        return bits_of(input, self.num_embeddings).to(self.weight.dtype) @ self.weight
+
+
+def bits_of(integers: Tensor, count: int) -> Tensor:
+    """The lowest `count` bits of each, along a new last axis. Padding (-1) has none."""
+    return (integers.clamp(min=0)[..., None] >> torch.arange(count, device=integers.device)) & 1
 
 
 def masked_log_softmax(scores: Tensor, mask: Tensor, dim: int = -1) -> Tensor:

@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 
 from ..config.configuration_drop import DropConfig
+from .tokenized_text import TableTokens
 from .tokenizing import PairTokenizer
-from .windows import place_windows
+from .windows import Window, place_windows
 
 LENGTH_STEP = 8  # tensor cores want multiples of 8, and oneDNN compiles and keeps kernels for each new shape
 
@@ -34,39 +35,45 @@ def lay_out(rows: Sequence[Mapping[str, Any]], tokenizer: PairTokenizer, config:
     """The windows of each question, [B, W, L], and the way back from them to its tokens, [B, T]."""
     questions = [int(row["features"]["question_length"][0]) for row in rows]
     lengths = [len(row["input_ids"]) for row in rows]
-    room = config.max_seq_length - tokenizer.specials
-    placed = [place_windows(n - q, room - q, config.doc_stride) for n, q in zip(lengths, questions, strict=True)]
+    placed = [_windows_of(row, question, tokenizer, config) for row, question in zip(rows, questions, strict=True)]
     length = tokenizer.specials + max(
-        q + window.stop - window.start for q, windows in zip(questions, placed, strict=True) for window in windows
+        question + window.size for question, windows in zip(questions, placed, strict=True) for window in windows
     )
     length = min(length + -length % LENGTH_STEP, config.max_seq_length)
     shape = (len(rows), max(map(len, placed)), length)
     input_ids, mask, types = np.full(shape, tokenizer.pad_id), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
     places = np.zeros((len(rows), max(lengths)), np.int64)
-    sources = np.full(shape, -1) if config.hints else None  # the token that each position of each window holds
-    for b, (row, q, windows) in enumerate(zip(rows, questions, placed, strict=True)):
+    sources = np.full(shape, -1)  # the token that each position of each window holds
+    for b, (row, question, windows) in enumerate(zip(rows, questions, placed, strict=True)):
         ids = np.asarray(row["input_ids"])
-        opening = np.concatenate([tokenizer.before, ids[:q], tokenizer.between])
-        places[b, :q] = np.arange(q) + len(tokenizer.before)
-        for w, (start, stop, own_start, own_stop) in enumerate(windows):
-            window = np.concatenate([opening, ids[q + start : q + stop], tokenizer.after])
-            input_ids[b, w, : len(window)] = window
-            if sources is not None:
-                sources[b, w, places[b, :q]] = np.arange(q)
-                sources[b, w, len(opening) : len(opening) + stop - start] = np.arange(q + start, q + stop)
-            mask[b, w, : len(window)] = 1
-            types[b, w, len(opening) : len(window)] = tokenizer.passage_type
-            places[b, q + own_start : q + own_stop] = np.arange(own_start, own_stop) + w * length + len(opening) - start
+        opening = np.concatenate([tokenizer.before, ids[:question], tokenizer.between])
+        places[b, :question] = np.arange(question) + len(tokenizer.before)
+        for w, window in enumerate(windows):
+            read = question + np.concatenate([np.array(window.header, int), np.arange(window.start, window.stop)])
+            whole = np.concatenate([opening, ids[read], tokenizer.after])
+            input_ids[b, w, : len(whole)] = whole
+            mask[b, w, : len(whole)] = 1
+            types[b, w, len(opening) : len(whole)] = tokenizer.passage_type
+            sources[b, w, places[b, :question]] = np.arange(question)
+            sources[b, w, len(opening) : len(opening) + len(read)] = read
+            own = np.arange(window.own_start, window.own_stop)
+            places[b, question + own] = w * length + len(opening) + len(window.header) + own - window.start
     columns, asked = np.arange(max(lengths)), np.array(questions)[:, None]
     arrays = {
         "input_ids": input_ids,
         "attention_mask": mask,
         "places": places,
+        "sources": sources,
         "question_mask": columns[: asked.max()] < asked,
         "passage_mask": (columns >= asked) & (columns < np.array(lengths)[:, None]),
     }
-    if sources is not None:
-        arrays["sources"] = sources
     if tokenizer.passage_type and getattr(config.encoder_config, "type_vocab_size", 0) > tokenizer.passage_type:
         arrays["token_type_ids"] = types
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+
+def _windows_of(row: Mapping[str, Any], question: int, tokenizer: PairTokenizer, config: DropConfig) -> list[Window]:
+    flat = np.asarray(row.get("tables", ()), int)  # rows of format 1 have none
+    tables = [TableTokens(*table) for table in flat.reshape(-1, len(TableTokens._fields)).tolist()]
+    capacity = config.max_seq_length - tokenizer.specials - question
+    return place_windows(len(row["input_ids"]) - question, capacity, config.doc_stride, tables)

@@ -1,22 +1,38 @@
 """The answer that supervises a question, and where it is mentioned."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..config.errors import InputError
 from .cleaning import clean
-from .numerals import parse_number
+from .formula import Formula
+from .numerals import SCALES, parse_number
 from .pair import Pair
 from .words import Range, Words
+
+
+class Label(NamedTuple):
+    """All that a file says of an answer. See `Example` for `starts`, `scale` and `formula`."""
+
+    strings: Sequence[str]
+    starts: Sequence[int] = ()
+    scale: str | None = None
+    formula: str = ""
 
 
 class Gold:
     """The distinct strings of an answer; none for "no answer".
 
-    `starts` are the strings' offsets in the user's passage, if known; then no other mention counts.
+    Where the label has offsets in the user's context, no other mention counts.
     `partial` says that any one string will do, which is how NABERT+ learns from lists without a tagger.
     """
 
-    def __init__(self, pair: Pair, strings: Sequence[str], starts: Sequence[int] = (), partial: bool = False) -> None:
+    def __init__(self, pair: Pair, label: Label, partial: bool = False) -> None:
+        strings, starts = label.strings, label.starts
+        if label.scale is not None and label.scale not in SCALES:
+            raise InputError(f"A scale is one of {', '.join(map(repr, SCALES))} or None, not {label.scale!r}.")
+        self.scale = label.scale
+        self.formula = Formula(label.formula) if label.formula else None
         if not isinstance(strings, list | tuple) or not all(isinstance(string, str) for string in strings):
             raise InputError(f"An answer must be a string or a list of strings, not {strings!r}.")
         if starts and len(starts) != len(strings):
@@ -58,7 +74,7 @@ def _mentions(pair: Pair, answer: Words) -> list[Range]:
 
 def _mention_at(pair: Pair, start: int, end: int) -> list[Range]:
     text, offset = pair.passage, len(pair.question)
-    start, end = text.cleaned.from_original(start, end)
+    start, end = text.cleaned.from_original(text.cleaned.context_start + start, text.cleaned.context_start + end)
     words = text.words_at(start, end)
     if start >= end or words[0] > words[1]:
         return []

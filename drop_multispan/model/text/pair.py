@@ -1,24 +1,29 @@
 """A question with its passage, as heads see them: one sequence of tokens, the question's first."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..config.configuration_drop import DropConfig
 from .numerals import Numeral
-from .tokenized_text import Text
+from .tokenized_text import DELIMITER, T, Text
 
 
 class Evidence(NamedTuple):
-    """`text` is `[start:end]` of the user's question or context, as `source` says."""
+    """`text` is `[start:end]` of the user's question, context or cell of `table=`, as `source` says.
+
+    `row` and `column` name the cell, also for a table inside the context. The header is row 0.
+    """
 
     text: str
     source: str
     start: int
     end: int
+    row: int | None = None
+    column: int | None = None
 
 
 class Operand(NamedTuple):
@@ -46,13 +51,24 @@ class Pair:
         return len(self.question) if text is self.passage else 0
 
     def evidence(self, text: Text, start: int, end: int) -> Evidence:
-        start, end = text.cleaned.to_original(start, end)
-        return Evidence(text.cleaned.original[start:end], "context" if text is self.passage else "question", start, end)
+        """The user's own spelling and place of these characters of the cleaned text."""
+        cleaned, cell = text.cleaned, text.cells.first_in(start, end)
+        if cell is not None and cleaned.tables[cell.table].laid_out:
+            start, end = max(start, cell.start), min(end, cell.end)
+        start, end = cleaned.to_original(start, end)
+        source, shift = "context" if text is self.passage else "question", cleaned.context_start
+        if cell is not None and cleaned.tables[cell.table].given:
+            source, shift = "table", cleaned.tables[cell.table].rows[cell.row][cell.column][0]
+        place = Evidence(cleaned.original[start:end], source, start - shift, end - shift)
+        return place if cell is None else place._replace(row=cell.row, column=cell.column)
 
     def span(self, first: int, last: int, whole_words: bool = True) -> tuple[str, Evidence] | None:
-        """The cleaned text and the place of a range of tokens, unless they are blank."""
+        """The cleaned text and the place of a range of tokens, unless they are blank or run out of a cell."""
         text = self.question if first < len(self.question) else self.passage
-        characters = text.characters_of(first - self.offset(text), last - self.offset(text), whole_words)
+        first, last = first - self.offset(text), last - self.offset(text)
+        if text.table_tokens and not text.segments[first] == text.segments[last] != DELIMITER:
+            return None
+        characters = text.characters_of(first, last, whole_words)
         if characters is None:
             return None
         return text.string[slice(*characters)], self.evidence(text, *characters)
@@ -94,3 +110,15 @@ class Pair:
     @cached_property
     def operand_tokens(self) -> np.ndarray:
         return np.concatenate([text.numeral_tokens[kept] + self.offset(text) for text, kept in self._kept_numerals])
+
+
+def per_pair(function: Callable[[Pair], T]) -> Callable[[Pair], T]:
+    """Keep the result with the pair, so that its heads share the work."""
+
+    @wraps(function)
+    def remembered(pair: Pair) -> T:
+        if function not in pair.memo:
+            pair.memo[function] = function(pair)
+        return pair.memo[function]
+
+    return remembered

@@ -5,13 +5,26 @@ from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+import regex
 
 from ..config.configuration_drop import DropConfig
+from .cells import NO_CELL, Cells
 from .cleaning import Cleaned
 from .numerals import Numeral, find_numerals
 from .words import Range, Words
 
 T = TypeVar("T")
+
+DELIMITER = -1
+_ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}]")
+
+
+class TableTokens(NamedTuple):
+    """A table is the tokens `[start:stop]`, of which `[start:header_stop]` are its header."""
+
+    start: int
+    header_stop: int
+    stop: int
 
 
 class Units(NamedTuple):
@@ -60,7 +73,53 @@ class Text:
 
     @cached_property
     def numerals(self) -> list[Numeral]:
-        return find_numerals(self.string, wide=self.config.wide_numerals, year_ranges=self.config.year_ranges)
+        """Each cell is read apart, so that no number runs from one into the next."""
+        wide, year_ranges = self.config.wide_numerals, self.config.year_ranges
+        if not self.cleaned.tables:
+            return find_numerals(self.string, wide=wide, year_ranges=year_ranges)
+        found = []
+        for start, end, is_cell in self.cells.pieces(len(self.string)):
+            piece = self.string[start:end]
+            if is_cell or _ALPHANUMERIC.search(piece):
+                numerals = find_numerals(piece, wide=wide, year_ranges=year_ranges, cell=is_cell)
+                found += [_shifted(numeral, start) for numeral in numerals]
+        return found
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.cleaned)
+
+    @cached_property
+    def token_cells(self) -> np.ndarray:
+        """Each token's index in `cells.all`, or `NO_CELL`."""
+        return self.cells.touching(self.starts, self.ends)
+
+    @cached_property
+    def table_tokens(self) -> list[TableTokens]:
+        """The tokens of each table that is laid out."""
+        found = []
+        for table in self.cleaned.tables:
+            if table.laid_out:
+                has_body = table.header_rows < len(table.rows)
+                body = table.rows[table.header_rows][0][0] if has_body else table.end
+                characters = [
+                    *self.cleaned.from_original(table.start, table.end),
+                    int(self.cleaned.starts.searchsorted(body)),
+                ]
+                start, stop, header_stop = self.ends.searchsorted(characters, "right").tolist()
+                found.append(TableTokens(start, header_stop, stop))
+        return found
+
+    @cached_property
+    def segments(self) -> np.ndarray:
+        """A number for each token that a span cannot leave: each cell has its own, and delimiters are `DELIMITER`."""
+        segments, after_a_table = np.zeros(len(self), int), np.zeros(len(self), int)
+        for start, _, stop in self.table_tokens:
+            cells = self.token_cells[start:stop]
+            segments[start:stop] = np.where(cells == NO_CELL, DELIMITER, cells + 1)
+            after_a_table[stop:][:1] = 1
+        # The text after a table is apart from the text before it.
+        return np.where(segments == 0, DELIMITER - 1 - after_a_table.cumsum(), segments)
 
     @cached_property
     def numeral_tokens(self) -> np.ndarray:
@@ -116,6 +175,10 @@ class Text:
         stops = self.units.last_token + 1
         stops = stops[(stops <= limit) & (stops > limit // 2)]
         return self.select([(0, int(stops[-1]) if len(stops) else limit)])
+
+
+def _shifted(numeral: Numeral, by: int) -> Numeral:
+    return numeral._replace(start=numeral.start + by, end=numeral.end + by, anchor=numeral.anchor + by)
 
 
 def per_text(function: Callable[[Text], T]) -> Callable[[Text], T]:

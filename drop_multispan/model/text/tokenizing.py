@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from ..config.configuration_drop import DropConfig
 from ..config.errors import InputError
-from .cleaning import clean
+from .cleaning import Cleaned
 from .tokenized_text import Text
 
 
@@ -36,9 +36,8 @@ class PairTokenizer:
         self.specials = len(self.before) + len(self.between) + len(self.after)
         self.passage_type = sample.type_ids[passage[0]] if "token_type_ids" in tokenizer.model_input_names else 0
 
-    def __call__(self, strings: Sequence[str], config: DropConfig) -> list[Text]:
+    def __call__(self, cleaned: Sequence[Cleaned], config: DropConfig) -> list[Text]:
         self.backend.encode_special_tokens = True  # "[SEP]" in a passage is text; pickling loses this setting
-        cleaned = [clean(string, config.clean_text) for string in strings]
         encodings = self.backend.encode_batch([text.string for text in cleaned], add_special_tokens=False)
         texts = []
         for text, encoding in zip(cleaned, encodings, strict=True):

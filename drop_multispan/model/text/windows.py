@@ -1,5 +1,6 @@
 """Where overlapping windows lie on a passage, and which part of a very long one is kept for training."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,22 +8,49 @@ from typing import NamedTuple
 import numpy as np
 
 from .pair import Pair
-from .tokenized_text import Text
+from .tokenized_text import TableTokens, Text
 
 BLOCKS = 32  # an excerpt is put together from at most this many separate places
 
 
 class Window(NamedTuple):
-    """It reads the passage's tokens `[start:stop]`, and gives `[own_start:own_stop]` their vectors."""
+    """It reads the passage's tokens `[start:stop]`, and gives `[own_start:own_stop]` their vectors.
+
+    One that starts inside a table first reads that table's `header` again.
+    """
 
     start: int
     stop: int
     own_start: int
     own_stop: int
+    header: range = range(0)
+
+    @property
+    def size(self) -> int:
+        return len(self.header) + self.stop - self.start
 
 
-def place_windows(length: int, capacity: int, overlap: int) -> list[Window]:
-    """The fewest windows that cover a passage, of one size to within a token, so that none is mostly padding."""
+def place_windows(length: int, capacity: int, overlap: int, tables: Sequence[TableTokens] = ()) -> list[Window]:
+    """The fewest windows that cover a passage, each with the header of the table in which it starts."""
+    windows = _even_windows(length, capacity, overlap)
+    if not any(_header_above(window.start, tables) for window in windows):
+        return windows
+    # A window must still move on, so a very long header is cut.
+    room = min(max(table.header_stop - table.start for table in tables), (capacity - overlap) // 2)
+    windows = _even_windows(length, capacity - room, overlap)
+    return [window._replace(header=_header_above(window.start, tables)[:room]) for window in windows]
+
+
+def _header_above(token: int, tables: Sequence[TableTokens]) -> range:
+    """What lies before this token of the header of the table that it is in."""
+    index = bisect_left(tables, token, key=lambda table: table.start) - 1
+    if index < 0 or token >= tables[index].stop:
+        return range(0)
+    return range(tables[index].start, min(tables[index].header_stop, token))
+
+
+def _even_windows(length: int, capacity: int, overlap: int) -> list[Window]:
+    """They are of one size to within a token, so that none is mostly padding."""
     if length <= capacity:
         return [Window(0, length, 0, length)]
     count = -(-(length - overlap) // (capacity - overlap))
@@ -52,8 +80,13 @@ def excerpt(pair: Pair, needs: Sequence[Sequence[tuple[int, int]]], budget: int)
         if len(places):
             first, last = places[relevance[places[:, 0]].argmax()]
             anchors += range(first, last + 1)
+    anchors = anchors[: 2 * BLOCKS] or [int(relevance.argmax())]
     blocks = np.arange(len(edges) - 1)
-    distance = np.abs(blocks[:, None] - np.array(anchors[: 2 * BLOCKS] or [int(relevance.argmax())])).min(1)
+    distance = np.abs(blocks[:, None] - np.array(anchors)).min(1).astype(float)
+    for anchor in anchors:  # a cell means little without its header, which comes next after the evidence itself
+        if header := _header_above(edges[anchor], passage.table_tokens):
+            first, last = edges.searchsorted([header[0], header[-1]], "right") - 1
+            distance[first : last + 1] = np.minimum(distance[first : last + 1], 0.5)
     order = np.argsort(distance, kind="stable")
     kept = order[: max(np.cumsum(np.diff(edges)[order]).searchsorted(budget, "right"), 1)]
     runs = np.split(np.sort(kept), np.flatnonzero(np.diff(np.sort(kept)) > 1) + 1)

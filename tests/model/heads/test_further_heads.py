@@ -12,9 +12,9 @@ from pairs import AWKWARD_TEXT, tiny_processor
 from tiny import FAMILIES, tiny_model
 
 from drop_multispan import InputError, generate, read_examples
-from drop_multispan.generator import KINDS, PAPER_KINDS
+from drop_multispan.generator import KINDS, PAPER_KINDS, REPORT_KINDS
 from drop_multispan.metric import score_answer
-from drop_multispan.model.heads import operation as head_operation
+from drop_multispan.model.heads import operand_items
 from drop_multispan.model.heads.head_table import HEADS
 from drop_multispan.model.heads.operation_table import OPERATIONS
 from drop_multispan.model.network.layers import NEVER, log_subset_sums
@@ -67,7 +67,7 @@ def test_subset_sums_and_their_gradients_match_enumeration(values):
 )
 def test_likelihood_is_the_sum_over_all_candidates_with_that_answer(head, question, context, monkeypatch):
     monkeypatch.setattr("drop_multispan.model.heads.head.MAX_CANDIDATES", 10_000)
-    monkeypatch.setattr(head_operation, "measures", lambda text: {numeral.anchor: "" for numeral in text.numerals})
+    monkeypatch.setattr(operand_items, "measures", lambda text: {numeral.anchor: "" for numeral in text.numerals})
     model = stirred(**EVERYTHING | {"heads": [head], "max_operands": 6, "max_count": 3})
     (pair,) = model.processor.pairs([question], [context])
     with torch.no_grad():
@@ -205,7 +205,7 @@ def test_no_text_breaks_the_further_heads(question, context, answer):
     assert batch["features"]["hints"].shape == batch["features"]["passage_mask"].shape
 
 
-NEW_KINDS = [kind for kind in KINDS if kind not in PAPER_KINDS]
+NEW_KINDS = [kind for kind in KINDS if kind not in (*PAPER_KINDS, *REPORT_KINDS)]
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,135 @@
+"""Finding the expressions that give a gold number.
+
+With a formula, those on the formula's numbers. Without one, many expressions give any number by accident, so the search
+widens in steps and stops at the first that finds any: simple operations whose cue the question has; then longer ones
+with their cue; then any operation.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from ..text.formula import Formula
+from ..text.gold import Gold
+from .amounts import is_derived, targets
+from .arrangements import Arrangement, Chain, Line
+from .expressions import Expression, places_of
+from .operand_items import Operands
+
+MAX_SET_SEARCH = 12  # operands of one measure among which sets of three and more are searched
+MAX_WIDER_SEARCH = 6  # operands, nearest to the question's words, among which the wider steps search
+MAX_FORMULA_SEARCH = 12  # mentions of a formula's numbers that are tried
+_FLOAT_ERROR = 1e-6
+
+
+def find_expressions(operands: Operands, gold: Gold) -> list[Expression]:
+    if gold.number is None:
+        return []
+    if gold.formula is not None:
+        return [found for found in following(operands, gold.formula) if _gives(found, gold, places=None)]
+    cued = [name for name in operands.cued if name in operands.values]
+    simple = [name for name in cued if _is_simple(operands.table[name].operands)]
+    found = _among(operands, simple, gold)
+    if not found and len(operands.values) > len(simple):
+        nearest = set(nearest_items(operands, range(len(operands.items)), MAX_WIDER_SEARCH))
+        found = _among(operands, [name for name in cued if name not in simple], gold, nearest)
+        found = found or _among(operands, [name for name in operands.values if name not in cued], gold, nearest)
+    # Yards less years can hit the answer too, but only by accident.
+    alike = [expression for expression in found if len({item.measure for item in expression.items}) == 1]
+    return alike or found
+
+
+def following(operands: Operands, formula: Formula) -> Iterator[Expression]:
+    """Every expression on just the formula's numbers, whatever its result."""
+    on_numbers = [name for name in operands.values if not operands.table[name].of_date]
+    if not on_numbers or formula.counts:
+        return
+    values = operands.values[on_numbers[0]]
+    mentioned = [index for index, value in values.items() if formula.mentions(value)]
+    mentioned = _some_of_each(operands, mentioned, values)
+    followed: dict[tuple[int, ...], bool] = {}  # by sorted choice, since order plays no part in it
+
+    def follows(indices: Sequence[int]) -> bool:
+        if (key := tuple(sorted(indices))) not in followed:
+            followed[key] = formula.is_followed_by([values[index] for index in key])
+        return followed[key]
+
+    for name in on_numbers:
+        arrangement = operands.table[name].operands
+        if isinstance(arrangement, Line):
+            yield from (Expression(operands, name, (at,)) for at, line in enumerate(operands.lines) if follows(line))
+            continue
+        for size in (size for size in arrangement.sizes if size in formula.sizes):
+            for chosen in np.array(mentioned, int)[arrangement.choices(len(mentioned), size)].tolist():
+                if follows(chosen):
+                    yield Expression(operands, name, tuple(chosen))
+
+
+def _some_of_each(operands: Operands, indices: list[int], values: dict[int, Decimal]) -> list[int]:
+    """A table can have dozens of zeros, which must not crowd out the formula's other numbers."""
+    by_magnitude = defaultdict(list)
+    for index in indices:
+        by_magnitude[abs(values[index])].append(index)
+    each = max(MAX_FORMULA_SEARCH // max(len(by_magnitude), 1), 1)
+    kept = sorted(index for group in by_magnitude.values() for index in nearest_items(operands, group, each))
+    return kept[:MAX_FORMULA_SEARCH]
+
+
+def _is_simple(arrangement: Arrangement) -> bool:
+    return not isinstance(arrangement, Chain) and arrangement.sizes[0] <= 2
+
+
+def nearest_items(operands: Operands, indices: Sequence[int], limit: int) -> list[int]:
+    if len(indices) <= limit:
+        return list(indices)
+    pair = operands.pair
+    tokens = np.array([operands.items[index].token for index in indices]) - len(pair.question)
+    relevance = np.where(tokens < 0, np.inf, pair.relevance(tokens))
+    return sorted(indices[place] for place in np.argsort(-relevance, kind="stable")[:limit])
+
+
+def _gives(expression: Expression, gold: Gold, places: int | None) -> bool:
+    result = expression.result(places)
+    return result is not None and is_derived(result, expression.amount(result), gold)
+
+
+def _among(operands: Operands, names: Iterable[str], gold: Gold, only: set[int] | None = None) -> list[Expression]:
+    return [expression for name in names for expression in _of_operation(operands, name, gold, only)]
+
+
+def _of_operation(operands: Operands, name: str, gold: Gold, only: set[int] | None) -> list[Expression]:
+    """The choices that give the gold number, of the smallest size that has any. Floats find the near ones."""
+    operation = operands.table[name]
+    places = places_of(operation, operands.pair.question.string)
+    if isinstance(operation.operands, Line):
+        along_lines = (Expression(operands, name, (line,)) for line in range(len(operands.lines)))
+        return [expression for expression in along_lines if _gives(expression, gold, places)]
+
+    values = operands.values[name]
+    indices = np.array([index for index in values if only is None or index in only], int)
+    floats = np.array([float(values[index]) for index in indices.tolist()])
+    rounding = 0 if places is None else 0.5 * 10.0**-places
+    for size in operation.operands.sizes:
+        choices = _choices(operands, operation.operands, indices, size)
+        near = np.zeros(len(choices), bool)
+        with np.errstate(all="ignore"):
+            results = operation.compute(*floats[choices.T])
+            for target in map(float, targets(gold)):
+                near |= np.abs(results - target) <= rounding + _FLOAT_ERROR * (1 + abs(target))
+        candidates = (Expression(operands, name, tuple(chosen)) for chosen in indices[choices[near]].tolist())
+        if found := [expression for expression in candidates if _gives(expression, gold, places)]:
+            return found
+    return []
+
+
+def _choices(operands: Operands, arrangement: Arrangement, indices: np.ndarray, size: int) -> np.ndarray:
+    """As places in `indices`. A set of three or more must be of one measure."""
+    if size <= 2 or isinstance(arrangement, Chain):
+        return arrangement.choices(len(indices), size)
+    groups = defaultdict(list)
+    for place, index in enumerate(indices.tolist()):
+        groups[operands.items[index].measure].append(place)
+    kept = [np.array(group[:MAX_SET_SEARCH]) for group in groups.values()]
+    return np.concatenate([np.zeros((0, size), int), *(group[arrangement.choices(len(group), size)] for group in kept)])

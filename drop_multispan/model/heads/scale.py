@@ -1,0 +1,73 @@
+"""P(scale | token) = softmax(FFN([T_i; h_Q]) + the rules' verdicts, weighted by h_Q).
+
+It gives the scale of a number that does not state its own, such as a cell under "in thousands". The token is that of
+the answer's first operand or span. It answers no question by itself, so it is not a `Head`.
+"""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..config.configuration_drop import DropConfig
+from ..english.declared_scales import SCALE_NAMES, declarations, token_scales
+from ..network.layers import Scorer, Tensors, pick
+from ..text.gold import Gold
+from ..text.pair import Pair
+from .head import Encoded, Lists
+
+SCALE_WIDTH = 64
+MAX_SCALE_TOKENS = 16
+_TRUST_IN_RULES = [3.0, 0.5]  # at first: in the token's own scale, and in any note of the passage
+
+
+class ScalePredictor(nn.Module):
+    INPUTS: ClassVar = {"by_token": "int32", "anywhere": "int32"}
+    LABELS: ClassVar = {"tokens": "int32", "scale": "int32"}
+
+    def __init__(self, config: DropConfig, width: int) -> None:
+        super().__init__()
+        self.token, self.question = nn.Linear(width, SCALE_WIDTH), nn.Linear(width, SCALE_WIDTH)
+        self.output = Scorer(SCALE_WIDTH, [0] * len(SCALE_NAMES))
+        self.trust = Scorer(width, _TRUST_IN_RULES)
+
+    @staticmethod
+    def inputs(pair: Pair) -> Lists:
+        notes = declarations(pair.passage)
+        return {"by_token": scales_by_rule(pair), "anywhere": [SCALE_NAMES.index(notes[0][1] if notes else "")]}
+
+    @staticmethod
+    def labels(gold: Gold | None, tokens: Sequence[int]) -> Lists:
+        """`tokens` are those on which the scale of the answer's derivations depends."""
+        if gold is None or gold.scale is None or not tokens:
+            return {"tokens": [], "scale": []}
+        return {"tokens": sorted(set(tokens))[:MAX_SCALE_TOKENS], "scale": [SCALE_NAMES.index(gold.scale)]}
+
+    def forward(self, encoded: Encoded, inputs: Tensors) -> Tensor:
+        """Log-probabilities, [B, T, scales]."""
+        hidden = (self.token(encoded.tokens) + self.question(encoded.question_summary)[:, None]).relu()
+        in_token, in_passage = self.trust(encoded.question_summary)[:, None, None].unbind(-1)
+        scales = torch.arange(len(SCALE_NAMES), device=hidden.device)
+        by_rule = in_token * (inputs["by_token"][..., None] == scales)
+        by_rule = by_rule + in_passage * (inputs["anywhere"][..., None] == scales)
+        return (self.output(hidden) + by_rule).log_softmax(-1)
+
+    @staticmethod
+    def log_likelihood(log_probs: Tensor, labels: Tensors) -> Tensor:
+        """The mean over the labelled tokens, [B]; 0 where there are none."""
+        tokens = labels["tokens"]
+        scale = labels["scale"].clamp(min=0)[..., None].expand(*tokens.shape, 1)
+        by_token = pick(log_probs, tokens).gather(-1, scale)[..., 0]
+        return (by_token * (tokens >= 0)).sum(1) / (tokens >= 0).sum(1).clamp(min=1)
+
+
+def scales_by_rule(pair: Pair) -> np.ndarray:
+    """For each token of the pair, an index into `SCALE_NAMES`."""
+    return np.concatenate([token_scales(pair.question), token_scales(pair.passage)])
+
+
+def scale_at(token: int, pair: Pair, log_probs: np.ndarray | None) -> str:
+    """By the predictor's `log_probs`, [T, scales], or by the rules in a model that has none."""
+    return SCALE_NAMES[scales_by_rule(pair)[token] if log_probs is None else log_probs[token].argmax()]

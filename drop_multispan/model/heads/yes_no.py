@@ -1,0 +1,79 @@
+"""P(yes) = Σ over the comparisons that hold of P(comparison) × P(operands | comparison); and P(no), over the others.
+
+The model only says which two amounts or dates the question compares, and how. Whether that is so is then computed, so
+the answer has its expression and its evidence. It cannot answer a question that compares nothing: "Is Oslo in Norway?".
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+
+from ..config.configuration_drop import DropConfig
+from ..english.dates import Date
+from ..text.formula import Formula
+from ..text.gold import Gold
+from ..text.pair import Pair
+from .expression_search import MAX_WIDER_SEARCH, following, nearest_items
+from .expressions import Expression
+from .head import Candidate, Lists
+from .operand_items import Operands
+from .operation import OperationHead
+from .operation_table import COMPARISONS, Operation
+
+_TRUTH_OF = {"yes": True, "no": False}
+
+
+class YesNoHead(OperationHead):
+    @staticmethod
+    def table(config: DropConfig) -> Mapping[str, Operation]:
+        return COMPARISONS
+
+    @classmethod
+    def expressions(cls, pair: Pair, gold: Gold) -> list[Expression]:
+        truth = _TRUTH_OF.get(gold.strings[0].lower().rstrip(".")) if len(gold.strings) == 1 else None
+        if truth is None:
+            return []
+        operands = cls.operands(pair)
+        claims = _cued_claims(operands) if gold.formula is None else _stated_claims(operands, gold.formula)
+        return [claim for claim in claims if claim.result() is truth]
+
+    @classmethod
+    def scale_tokens(cls, pair: Pair, gold: Gold, labels: Lists) -> list[int]:
+        return []
+
+    @staticmethod
+    def candidate(expression: Expression, log_prob: float) -> Candidate | None:
+        holds = expression.result()
+        if holds is None:
+            return None
+        text, evidence = expression.shown()
+        return Candidate(["yes" if holds else "no"], log_prob, evidence, text)
+
+
+def _cued_claims(operands: Operands) -> Iterator[Expression]:
+    """Half of all pairs make any answer true, so only those of one measure near the question's words are tried."""
+    for name in (name for name in operands.cued if name in operands.values):
+        for first, second in permutations(nearest_items(operands, list(operands.values[name]), MAX_WIDER_SEARCH), 2):
+            if operands.items[first].measure == operands.items[second].measure:
+                yield Expression(operands, name, (first, second))
+
+
+def _stated_claims(operands: Operands, formula: Formula) -> Iterator[Expression]:
+    if not formula.dates:
+        for claim in following(operands, formula):
+            in_order = [abs(value) for value in claim.values] == formula.numbers
+            if in_order and claim.operation.relation == formula.relation:
+                yield claim
+        return
+    for name, values in operands.values.items():
+        if operands.table[name].of_date and operands.table[name].relation == formula.relation:
+            first, second = ([at for at in values if _is_date(operands, at, date)] for date in _ends(formula.dates))
+            yield from (Expression(operands, name, (a, b)) for a in first for b in second if a != b)
+
+
+def _ends(dates: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+    return [dates[0], dates[-1]]
+
+
+def _is_date(operands: Operands, index: int, parts: tuple[int, ...]) -> bool:
+    found = operands.items[index].found
+    return isinstance(found, Date) and (found.year, found.month) == parts[:2] and found.day in (0, parts[2])
