@@ -142,14 +142,13 @@ class DropModel(SavingMixin, PreTrainedModel):
         for name in self._hint_names:
             sources = features["sources"]
             windows[name] = pick(features[name], sources.flatten(1)).view_as(sources).masked_fill(sources < 0, 0)
-        tokens = encode(self._encode_windows, windows, features["places"], features["question_mask"])
+        tokens, openings = encode(self._encode_windows, windows, features["places"], features["question_mask"])
 
         # The heads are cheap, and sums over hundreds of words need more digits than half precision has.
         with torch.autocast(tokens.device.type, enabled=False):
-            encoded = self._summarise(tokens.to(self.question_attention.weight.dtype), features)
-            hidden = self.chooser(torch.cat([encoded.passage_summary, encoded.question_summary], -1))
-            logits = torch.cat([choice(hidden) for choice in self.choices.values()], -1).log_softmax(-1)
+            encoded = self._summarise(tokens, openings, features)
             outputs = {name: head(encoded, features.get(name, {})) for name, head in self.heads.items()}
+            logits = self._choose(encoded, outputs)
             scales = None if self.scale is None else self.scale(encoded, features["scale"])
             if labels is None:
                 return DropOutput(logits=logits, head_outputs=outputs, scales=scales)
@@ -172,7 +171,15 @@ class DropModel(SavingMixin, PreTrainedModel):
             words = words + self.get_submodule(f"{name}_in")(inputs.pop(name))
         return self.encoder(inputs_embeds=words, **inputs)
 
-    def _summarise(self, tokens: Tensor, features: dict[str, Any]) -> Encoded:
+    def _choose(self, encoded: Encoded, outputs: dict[str, Tensors]) -> Tensor:
+        """log p(head), [B, heads]."""
+        hidden = self.chooser(torch.cat([encoded.passage_summary, encoded.question_summary], -1))
+        logits = [choice(hidden)[:, 0] + outputs[name].get("claim", 0) for name, choice in self.choices.items()]
+        return torch.stack(logits, -1).log_softmax(-1)
+
+    def _summarise(self, tokens: Tensor, openings: Tensor, features: dict[str, Any]) -> Encoded:
+        dtype = self.question_attention.weight.dtype
+        tokens = tokens.to(dtype)
         for name in self._hint_names:
             tokens = tokens + self.get_submodule(f"{name}_out")(features[name])
 
@@ -183,12 +190,10 @@ class DropModel(SavingMixin, PreTrainedModel):
 
         question, passage = features["question_mask"], features["passage_mask"]
         summaries = summary(self.question_attention, question), summary(self.passage_attention, passage)
-        return Encoded(tokens, question, passage, *summaries)
+        return Encoded(tokens, question, passage, *summaries, openings.to(dtype))
 
     @overload
-    def predict(
-        self, question: str, context: str | None = None, *, top_k: None = None, **settings: Any
-    ) -> Answer: ...
+    def predict(self, question: str, context: str | None = None, *, top_k: None = None, **settings: Any) -> Answer: ...
 
     @overload
     def predict(self, question: str, context: str | None = None, *, top_k: int, **settings: Any) -> list[Answer]: ...

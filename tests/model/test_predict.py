@@ -129,7 +129,7 @@ def test_word_pieces_decide_which_vectors_are_tagged(word_pieces, expected):
     head, features = model.heads["multi_span"], model.processor("w", "xqz won")["features"]
     head.tags.register_forward_pre_hook(lambda _, inputs: seen.extend(inputs[0][0, :, 0].tolist()))
     tokens = torch.arange(5.0)[None, :, None].expand(1, 5, 32)
-    head(Encoded(tokens, features["question_mask"], features["passage_mask"], None, None), features["multi_span"])
+    head(Encoded(tokens, features["question_mask"], features["passage_mask"], None, None, None), features["multi_span"])
     assert seen == expected
 
 

@@ -141,6 +141,11 @@ class DropConfig(PreTrainedConfig):
     table_features: bool = _option(
         False, "Tell the model each cell's row and column, which of them the question names, and how cells rank."
     )
+    null_score: bool = _option(
+        False,
+        "Let the no_answer head weigh SQuAD 2's null score, which an encoder that was tuned on it lends.",
+        shapes_rows=False,
+    )
     scales: bool = _option(False, "Learn an answer's scale. If false, rules alone give it.")
 
     tag_scheme: str = _option("BIO", "The tags of the multi-span head.", ["BIO", "IO"], fixed=True)

@@ -29,6 +29,7 @@ class Encoded(NamedTuple):
     passage_mask: Tensor  # [B, T]
     question_summary: Tensor  # [B, H]
     passage_summary: Tensor  # [B, H]
+    openings: Tensor  # [B, W, H], the special token that opens each window; the first one's stands for padding
 
 
 class Candidate(NamedTuple):
@@ -81,7 +82,7 @@ class Head(nn.Module):
         return []
 
     def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
-        """Log-probabilities, in float32."""
+        """Log-probabilities, in float32. An entry `claim`, [B], is added to this head's logit in the head predictor."""
         raise NotImplementedError
 
     def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:

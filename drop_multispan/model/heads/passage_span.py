@@ -7,7 +7,7 @@ from ..network.layers import Scorer, Tensors, masked_log_softmax
 from ..text.pair import Pair
 from ..text.tokenized_text import Text
 from .head import Encoded
-from .single_span import SingleSpanHead
+from .single_span import SingleSpanHead, borrow_answer_layer
 
 
 class PassageSpanHead(SingleSpanHead):
@@ -25,8 +25,4 @@ class PassageSpanHead(SingleSpanHead):
 
     def borrow(self, source: nn.Module) -> bool:
         """The answer layer of a model tuned on SQuAD is this very layer."""
-        layer = getattr(source, "qa_outputs", None)
-        if not isinstance(layer, nn.Linear) or layer.weight.shape != self.ends.weight.shape:
-            return False
-        self.ends.load_state_dict(layer.state_dict())
-        return True
+        return borrow_answer_layer(self.ends, source)

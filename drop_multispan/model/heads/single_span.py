@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
-from torch import Tensor
+from torch import Tensor, nn
 
 from ..network.layers import NEVER, Tensors, masked_logsumexp, pick
 from ..text.gold import Gold
@@ -59,3 +59,12 @@ class SingleSpanHead(Head):
             first = int(firsts[row]) + offset
             if span := pair.span(first, first + extra, whole_words):
                 yield Candidate([span[0]], log_prob, [span[1]], scale=None, scale_token=first)
+
+
+def borrow_answer_layer(ends: nn.Linear, source: nn.Module) -> bool:
+    """Copy the layer that scores starts and ends in a model tuned on SQuAD, and say whether there was one."""
+    layer = getattr(source, "qa_outputs", None)
+    if not isinstance(layer, nn.Linear) or layer.weight.shape != ends.weight.shape:
+        return False
+    ends.load_state_dict(layer.state_dict())
+    return True

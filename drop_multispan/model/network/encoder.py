@@ -68,8 +68,21 @@ def refresh_dropout(encoder: nn.Module, config: DropConfig) -> None:
                     setattr(own, key, getattr(new, key))
 
 
-def encode(encoder: Callable, windows: dict[str, Tensor], places: Tensor, question_mask: Tensor) -> Tensor:
-    """[B, T, H] from `windows` of [B, W, L]. `places` [B, T] holds window × L + position for each token."""
+def encode(
+    encoder: Callable, windows: dict[str, Tensor], places: Tensor, question_mask: Tensor
+) -> tuple[Tensor, Tensor]:
+    """The tokens' vectors, [B, T, H], and that of each window's first position, [B, W, H].
+
+    `windows` are [B, W, L], and `places` [B, T] holds window × L + position for each token.
+    """
+    mask = windows["attention_mask"]
+    _, count, length = mask.shape
+    openings = torch.arange(count, device=mask.device) * length * mask[:, :, 0]
+    vectors = _vectors_at(encoder, windows, torch.cat([places, openings], 1), question_mask)
+    return vectors[:, :-count], vectors[:, -count:]
+
+
+def _vectors_at(encoder: Callable, windows: dict[str, Tensor], places: Tensor, question_mask: Tensor) -> Tensor:
     batch, count, length = windows["attention_mask"].shape
     flat = {name: values.flatten(0, 1) for name, values in windows.items()}
     if count == 1:

@@ -35,7 +35,7 @@ def test_tokens_take_their_own_windows_vectors_and_the_question_the_mean(family)
     batch = model.processor(*texts)
     features = batch.pop("features")
     with torch.no_grad():
-        tokens = encode(model.encoder, batch, features["places"], features["question_mask"])
+        tokens, _ = encode(model.encoder, batch, features["places"], features["question_mask"])
     for row, pair in enumerate(model.processor.pairs(*texts)):
         asked, questions, passage = len(pair.question), [], []
         for start, stop, own_start, own_stop in place_windows(len(pair.passage), 32 - 3 - asked, 8):
