@@ -5,7 +5,7 @@ python benchmarks/kinds.py outputs/cpu-best
 
 import argparse
 
-from drop_multispan import DropModel, generate
+from drop_multispan import generate, load
 from drop_multispan.evaluation.scores import summarise
 from drop_multispan.generator import KINDS
 
@@ -16,7 +16,7 @@ def main() -> None:
     parser.add_argument("--questions", type=int, default=100, help="of each kind")
     args = parser.parse_args()
 
-    model = DropModel.from_pretrained(args.model)
+    model = load(args.model)
     print("| kind | EM |\n| --- | ---: |")
     for kind in KINDS:
         examples = generate(args.questions, split="evaluation", kinds=[kind])

@@ -230,12 +230,12 @@ class Stopwatch(TrainerCallback):
     def _enter(self, *args: Any) -> None:
         self.outside += self.now() - self.left
 
-    def encode(self, *args: Any) -> torch.Tensor:
+    def encode(self, *args: Any) -> tuple[torch.Tensor, torch.Tensor]:
         self._enter()
-        tokens = encode(*args)
+        tokens, openings = encode(*args)
         tokens.register_hook(self._enter)
         self.left = self.now()
-        return tokens
+        return tokens, openings
 
 
 def texts(examples: Sequence[Example]) -> tuple[list[str], list[str]]:

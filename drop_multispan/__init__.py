@@ -19,6 +19,7 @@ from .model.processing_drop import DropProcessor
 from .model.qa_pipeline import DropPipeline
 from .model.selection import Answer
 from .moved import MovedModules
+from .ready import load
 
 if TYPE_CHECKING:
     from .data.example import Example
@@ -44,6 +45,7 @@ __all__ = [
     "Run",
     "__version__",
     "generate",
+    "load",
     "parse_arguments",
     "preprocess",
     "read_examples",

@@ -108,7 +108,7 @@ def load(args: argparse.Namespace) -> Predict:
     """A function that answers examples with the model and the settings that the flags give."""
     import torch
 
-    from ..model.modeling_drop import DropModel
+    from .. import ready
     from ..training.cpu_kernels import cpu_kernels
 
     settings = _settings(args)
@@ -117,7 +117,7 @@ def load(args: argparse.Namespace) -> Predict:
         torch.empty(0, device=device)
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"--device {device} cannot be used: {str(error).splitlines()[0]}") from None
-    model = DropModel.from_pretrained(args.model).to(device)
+    model = ready.load(args.model, device=device)
 
     @cpu_kernels(model)
     def predict(examples: Sequence["Example"]) -> list[Answer]:

@@ -8,11 +8,13 @@ from pathlib import Path
 import torch
 
 from ..model.config.errors import InputError
-from ..model.modeling_drop import DropModel
+from ..ready import READY, load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="A trained model's folder or Hub name.")
+    parser.add_argument(
+        "model", metavar="MODEL", nargs="?", default=READY, help="A folder or Hub name. Default: ready."
+    )
     parser.add_argument("--host", default="127.0.0.1", help="By default only this machine can open the page.")
     parser.add_argument("--port", type=int, help="The default is the first free one from 7860.")
 
@@ -25,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if args.port is not None and not 0 < args.port < 65536:
         raise InputError(f"--port must be from 1 to 65535, not {args.port}.")
     device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-    model = DropModel.from_pretrained(args.model).to(device)
+    model = load(args.model, device=device)
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
     from ..hub.demo import build_demo, launch
 

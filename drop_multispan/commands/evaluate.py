@@ -10,7 +10,7 @@ from . import answering, score
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="A trained model's folder or Hub name.")
+    parser.add_argument("model", metavar="MODEL", help="A model's folder or Hub name, or ready.")
     parser.add_argument("file", metavar="FILE", help="Questions with their answers, in any format that training reads.")
     score.add_scoring_arguments(parser)
     answering.add_passage_arguments(parser)

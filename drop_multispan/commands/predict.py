@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..data.files.options import ReadOptions
 from ..model.config.errors import InputError
+from ..ready import READY
 from . import answering
 from .terminal import format_answer, printable, wants_colour
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", nargs="?", help="A trained model's folder or Hub name.")
+    parser.add_argument("model", metavar="MODEL", nargs="?", help="A folder or Hub name. Default: ready.")
     asked = parser.add_mutually_exclusive_group(required=True)
     asked.add_argument("--question", help="One question.")
     asked.add_argument("--file", help="A file of questions, in any format that training reads.")
@@ -54,7 +55,7 @@ def _find_model(args: argparse.Namespace) -> None:
     if args.model is None and (args.handle_impossible_answer or "true").lower() not in ("true", "false"):
         args.model, args.handle_impossible_answer = args.handle_impossible_answer, "true"
     if args.model is None:
-        raise InputError("Name the MODEL: a trained model's folder or Hub name.")
+        args.model = READY
 
 
 def _read(args: argparse.Namespace) -> list["Question"]:

@@ -5,12 +5,12 @@ import sys
 
 from ..hub.spaces import push_demo
 from ..model.config.errors import InputError
-from ..model.modeling_drop import DropModel
 from ..model.saving.uploading import Destination
+from ..ready import load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="A trained model's folder or Hub name.")
+    parser.add_argument("model", metavar="MODEL", help="A model's folder or Hub name, or ready.")
     parser.add_argument("repo", metavar="REPO", help="OWNER/NAME, or NAME in your own account. It is made if need be.")
     parser.add_argument(
         "--private", action="store_true", default=None, help="Make it private, and refuse a public one."
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.create_pr and (args.space is not None or args.revision):
         raise InputError("--create_pr goes with neither --space nor --revision.")
-    model = DropModel.from_pretrained(args.model, token=args.token)
+    model = load(args.model, token=args.token)
     target = Destination(args.repo, args.private, args.revision, args.token, create_pr=args.create_pr).open()
     space = None
     if args.space is not None:

@@ -1,4 +1,4 @@
-"""Opening `--model_name_or_path`, which is an encoder or a model trained by this project."""
+"""Opening `--model_name_or_path`, which is an encoder, `ready` or a model trained by this project."""
 
 from typing import Any
 
@@ -6,17 +6,25 @@ from ..model.config.configuration_drop import DropConfig
 from ..model.loading import load_config, load_settings, loading
 from ..model.modeling_drop import DropModel
 from ..model.processing_drop import DropProcessor
+from ..ready import is_ready, load
+from ..ready.opening import READY_FOLDER
+from ..ready.packing import unpack_processor
 from .arguments import ModelArguments
 
 
 def is_trained(arguments: ModelArguments) -> bool:
+    if is_ready(arguments.model_name_or_path):
+        return True
     return load_config(arguments.model_name_or_path, arguments.hub).get("model_type") == DropConfig.model_type
 
 
 def open_model(arguments: ModelArguments, options: dict[str, Any]) -> DropModel:
     if not is_trained(arguments):
         return DropModel.from_encoder_pretrained(arguments.model_name_or_path, **options, **arguments.hub)
-    model = DropModel.from_pretrained(arguments.model_name_or_path, dtype="float32", **arguments.hub)
+    if is_ready(arguments.model_name_or_path):
+        model = load(**arguments.hub)
+    else:
+        model = DropModel.from_pretrained(arguments.model_name_or_path, dtype="float32", **arguments.hub)
     changed = {name: value for name, value in options.items() if getattr(model.config, name) != value}
     return model.with_options(**changed) if changed else model
 
@@ -26,6 +34,9 @@ def open_processor(arguments: ModelArguments, options: dict[str, Any]) -> DropPr
     if not is_trained(arguments):
         config, tokenizer = load_settings(arguments.model_name_or_path, options, arguments.hub)
         return DropProcessor(tokenizer, config)
-    with loading(arguments.model_name_or_path):
-        processor = DropProcessor.from_pretrained(arguments.model_name_or_path, **arguments.hub)
+    if is_ready(arguments.model_name_or_path):
+        processor = unpack_processor(READY_FOLDER, arguments.hub)
+    else:
+        with loading(arguments.model_name_or_path):
+            processor = DropProcessor.from_pretrained(arguments.model_name_or_path, **arguments.hub)
     return processor.with_config(processor.config.replace(**options))
