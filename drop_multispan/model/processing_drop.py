@@ -199,7 +199,12 @@ class DropProcessor(ProcessorMixin):
         return Gold(pair, label, partial=not any(head.ANSWERS_LISTS for head in self._heads.values()))
 
     def derivations(self, pair: Pair, gold: Gold) -> dict[str, Lists]:
-        """The labels of each head that can give the answer. A formula rules out all that do not follow it."""
+        """The labels of each head that can give the answer. A formula rules out all that do not follow it.
+
+        An answer that was marked in the text is a span, even where a count or a calculation happens to give it too.
+        """
         heads = {name: head for name, head in self._heads.items() if gold.formula is None or head.FOLLOWS_FORMULAS}
-        found = {name: head.derivations(pair, gold) for name, head in heads.items()}
-        return {name: labels for name, labels in found.items() if labels is not None}
+        tried = {name: head.derivations(pair, gold) for name, head in heads.items()}
+        found = {name: labels for name, labels in tried.items() if labels is not None}
+        spans = {name: found[name] for name in found if heads[name].ANSWERS_ONE_SPAN or heads[name].ANSWERS_LISTS}
+        return spans if gold.is_marked and spans else found

@@ -39,6 +39,7 @@ class Gold:
             raise InputError(f"The answer {list(strings)} has {len(strings)} strings but {len(starts)} offsets.")
         self.strings: list[str] = []
         self.partial = partial
+        self.is_marked = bool(starts)
         found: dict[tuple[str, ...], list[Range]] = {}
         for index, original in enumerate(strings):
             string = clean(original, pair.config.clean_text).string.strip()
