@@ -5,7 +5,7 @@ from bisect import bisect_right
 import numpy as np
 import regex
 
-from ..text.numerals import SCALES
+from ..text.numerals import SCALES, Numeral
 from ..text.tokenized_text import Text, per_text
 from .grid import Grid, grids
 
@@ -38,9 +38,11 @@ def cell_scales(text: Text) -> list[str]:
     scales = [""] * len(text.cells)
     for grid in grids(text):
         general = _of_table(text, grid)
-        of_columns = [_in_heading(heading.text) for heading in grid.columns]
+        headings = [*grid.columns, *grid.rows.values(), *grid.sections.values()]
+        declared = {words: _in_heading(words) for words in {heading.text for heading in headings}}
+        of_columns = [declared[heading.text] for heading in grid.columns]
         for row, heading in grid.rows.items():
-            of_row, of_section = _in_heading(heading.text), _in_heading(grid.sections[row].text)
+            of_row, of_section = declared[heading.text], declared[grid.sections[row].text]
             for column, cell in grid.cells[row].items():
                 of_column = of_columns[column]
                 nearest_first = [of_column if of_column == "percent" else None, of_row, of_section, of_column, general]
@@ -54,12 +56,18 @@ def token_scales(text: Text) -> np.ndarray:
     """For each token, the index in `SCALE_NAMES` of the scale that a number there has by these rules."""
     by_cell = np.array([*(SCALE_NAMES.index(scale) for scale in cell_scales(text)), 0])
     scales = by_cell[text.token_cells]
-    for numeral in text.numerals:
-        is_year = text.cells and _A_YEAR.fullmatch(text.string, numeral.start, numeral.end)
-        if numeral.scale or is_year:
-            first, last = text.tokens_at([numeral.start, numeral.end - 1])
+    # A year in a table is not in the table's scale.
+    own = [numeral for numeral in text.numerals if numeral.scale or (text.cells and _is_year(text, numeral))]
+    if own:
+        firsts = text.tokens_at([numeral.start for numeral in own]).tolist()
+        lasts = text.tokens_at([numeral.end - 1 for numeral in own]).tolist()
+        for numeral, first, last in zip(own, firsts, lasts, strict=True):
             scales[first : last + 1] = SCALE_NAMES.index(numeral.scale)
     return scales
+
+
+def _is_year(text: Text, numeral: Numeral) -> bool:
+    return bool(_A_YEAR.fullmatch(text.string, numeral.start, numeral.end))
 
 
 def _scale_of(match: regex.Match) -> str:

@@ -1,6 +1,7 @@
 """What a table's headings say of each cell: its row's label, its column's headers, its section and its year."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,9 @@ class Grid:
         for index in indices:
             self.in_column[text.cells.all[index].column].append(index)
         self.header = [row for number, row in self.cells.items() if number < self.header_rows]
-        self.columns = [self.heading(cells) for cells in self._header_cells_by_column()]
+        by_column = [tuple(cells) for cells in self._header_cells_by_column()]
+        headings = {cells: self.heading(list(cells)) for cells in set(by_column)}
+        self.columns = [headings[cells] for cells in by_column]
 
         self.rows: dict[int, Heading] = {}
         self.titles: dict[int, Heading] = {}
@@ -74,11 +77,13 @@ class Grid:
             else:
                 self.rows[number] = self.heading([row[0]] if 0 in row else [])
                 self.sections[number] = section
+        self.summary_rows = set(filter(self._is_summary_row, self.rows))
+        self.summary_columns = set(filter(self._is_summary_column, range(self.width)))
         self.figures = self._find_figures()
         self.figure_cells = {figure.cell for figure in self.figures}
         # For each row and each column, the figures that can be ranked or added together.
-        self.along_rows = self._along("row", [f for f in self.figures if not self.is_summary_column(f.column)])
-        self.along_columns = self._along("column", [f for f in self.figures if not self.is_summary_row(f.row)])
+        self.along_rows = self._along("row", [f for f in self.figures if f.column not in self.summary_columns])
+        self.along_columns = self._along("column", [f for f in self.figures if f.row not in self.summary_rows])
         # The stems of the body's cells that are neither labels nor figures, such as a town in a list of games.
         others = [index for row in self.rows for column, index in self.cells[row].items() if column > 0]
         stems = {index: self.heading([index]).stems for index in others if index not in self.figure_cells}
@@ -87,7 +92,7 @@ class Grid:
     def heading(self, indices: list[int]) -> Heading:
         text, stems = self._text, outline(self._text).stems
         cells = [text.cells.all[index] for index in indices]
-        words = [text.words_at(cell.start, cell.end) for cell in cells]
+        words = [text.cell_words[index] for index in indices]
         found = {stem for first, last in words for stem in stems[first : last + 1] if stem}
         joined = " ".join(text.string[cell.start : cell.end] for cell in cells)
         years = years_named(joined)
@@ -96,11 +101,22 @@ class Grid:
     def year_of(self, row: int, column: int) -> int:
         return self.columns[column].year or self.rows[row].year or self.sections[row].year
 
-    def is_summary_row(self, row: int) -> bool:
+    @cached_property
+    def cells_by_year(self) -> dict[int, list[int]]:
+        """The body's cells and each column's lowest header. Those with no year are under 0."""
+        by_year = defaultdict(list)
+        for row in self.rows:
+            for column, cell in self.cells[row].items():
+                by_year[self.year_of(row, column)].append(cell)
+        for heading in self.columns:
+            by_year[heading.year] += heading.cells[-1:]
+        return dict(by_year)
+
+    def _is_summary_row(self, row: int) -> bool:
         """Reports often leave a total's row without a label."""
         return self.rows[row].is_total or not self.rows[row].cells
 
-    def is_summary_column(self, column: int) -> bool:
+    def _is_summary_column(self, column: int) -> bool:
         """A total or a change, beside columns that are not."""
         heading = self.columns[column]
         return self.width > 2 and (heading.is_total or bool(_WORKED_OUT.search(heading.text)))

@@ -14,6 +14,8 @@ from .option_hints import mark_options
 from .outline import Outline, outline
 
 BITS = tuple(Hint)
+# NumPy is several times slower with a flag than with its `value`.
+_SHARED_AND_RARE = (Hint.SHARED | Hint.RARE).value
 
 _RARE_MENTIONS = 2  # a stem is rare if the passage has it no more often
 # The part of the best match with the question that a sentence or a clause must reach.
@@ -30,15 +32,15 @@ def hints(pair: Pair) -> np.ndarray:
     pivot = _pivot(keys)
     shared = [stem for stem in question.places if stem in passage.places]
 
-    question_bits[pivot:] |= Hint.RIGHT_SIDE
+    question_bits[pivot:] |= Hint.RIGHT_SIDE.value
     for stem in shared:
         in_question, in_passage = question.places[stem], passage.places[stem]
-        bits = Hint.SHARED | Hint.RARE if len(in_passage) <= _RARE_MENTIONS else Hint.SHARED
+        bits = _SHARED_AND_RARE if len(in_passage) <= _RARE_MENTIONS else Hint.SHARED.value
         question_bits[in_question] |= bits
         if in_question[0] < pivot:
-            bits |= Hint.LEFT_SIDE
+            bits |= Hint.LEFT_SIDE.value
         if in_question[-1] > pivot:
-            bits |= Hint.RIGHT_SIDE
+            bits |= Hint.RIGHT_SIDE.value
         passage_bits[in_passage] |= bits
 
     _mark_shared_pairs(passage_bits, question, passage, shared)
@@ -54,7 +56,7 @@ def _own_bits(text: Text) -> np.ndarray:
     """The bits that do not depend on the other text, by word."""
     spans = text.words.spans
     bits = np.zeros(len(spans) + 1, np.int64)
-    bits[[word for word, (start, _) in enumerate(spans) if text.string[start].isupper()]] = Hint.CAPITAL
+    bits[[word for word, (start, _) in enumerate(spans) if text.string[start].isupper()]] = Hint.CAPITAL.value
     mark_numbers(bits, text)
     return bits
 
@@ -72,7 +74,7 @@ def _mark_shared_pairs(bits: np.ndarray, question: Outline, passage: Outline, sh
             continue
         for place in passage.places[stem]:
             if _stem_after(passage, place) in next_in_question:
-                bits[place : place + 2] |= Hint.SHARED_PAIR
+                bits[place : place + 2] |= Hint.SHARED_PAIR.value
 
 
 def _stem_after(layout: Outline, place: int) -> str:
@@ -85,6 +87,6 @@ def _mark_best_matches(bits: np.ndarray, passage: Outline, shared: list[str]) ->
     weights = {stem: len(passage.places[stem]) ** -0.5 for stem in shared}  # rare stems count for more
     in_sentence = passage.weigh(passage.sentence, weights)
     in_clause = passage.weigh(passage.clause, weights)
-    bits[in_sentence >= _BEST_MATCH * in_sentence.max()] |= Hint.BEST_SENTENCE
-    bits[in_sentence >= _GOOD_MATCH * in_sentence.max()] |= Hint.GOOD_SENTENCE
-    bits[in_clause >= _BEST_MATCH * in_clause.max()] |= Hint.BEST_CLAUSE
+    bits[in_sentence >= _BEST_MATCH * in_sentence.max()] |= Hint.BEST_SENTENCE.value
+    bits[in_sentence >= _GOOD_MATCH * in_sentence.max()] |= Hint.GOOD_SENTENCE.value
+    bits[in_clause >= _BEST_MATCH * in_clause.max()] |= Hint.BEST_CLAUSE.value

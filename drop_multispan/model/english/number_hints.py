@@ -23,16 +23,16 @@ _SIZE_BITS = {10: Hint.AT_LEAST_10, 100: Hint.AT_LEAST_100, 1000: Hint.AT_LEAST_
 
 
 class _RankBits(NamedTuple):
-    largest: Hint
-    second_largest: Hint
-    smallest: Hint
-    second_smallest: Hint
-    first: Hint
-    last: Hint
+    largest: int
+    second_largest: int
+    smallest: int
+    second_smallest: int
+    first: int
+    last: int
 
 
 def _rank_bits(scope: str) -> _RankBits:
-    return _RankBits._make(Hint[f"{scope}_{rank.upper()}"] for rank in _RankBits._fields)
+    return _RankBits._make(Hint[f"{scope}_{rank.upper()}"].value for rank in _RankBits._fields)
 
 
 _AMONG_ALL = _rank_bits("ALL")
@@ -42,34 +42,39 @@ _AMONG_FOCUS = _rank_bits("FOCUS")
 
 def mark_numbers(word_bits: np.ndarray, text: Text) -> None:
     """Add what does not depend on the question: each number's measure, size and rank."""
+    if not text.numerals:
+        return
     numbers = quantities(text)
-    kinds = np.array([_MEASURE_BITS.get(measure, NO_HINT) for measure in numbers.measures.tolist()], np.int64)
+    kinds = np.array([int(_MEASURE_BITS.get(measure, NO_HINT)) for measure in numbers.measures.tolist()], np.int64)
     for size, bit in _SIZE_BITS.items():
-        kinds[numbers.values >= size] |= bit
-    word_bits[numbers.words] |= kinds | Hint.NUMBER
+        kinds[numbers.values >= size] |= bit.value
+    word_bits[numbers.words] |= kinds | Hint.NUMBER.value
 
-    ranks = np.zeros_like(kinds)
+    values = numbers.values.tolist()
+    ranks = [0] * len(values)
     for group in numbers.groups:
-        _mark_ranks(ranks, group, numbers, _AMONG_ALL)
-    _spread_to_words(word_bits, numbers, ranks)
+        _mark_ranks(ranks, group, values, _AMONG_ALL)
+    _spread_to_words(word_bits, numbers, np.array(ranks, np.int64))
 
 
 def mark_numbers_for_question(word_bits: np.ndarray, pair: Pair, shared: list[str]) -> None:
     """Add how the passage's numbers bear on the question. `shared` are the stems that are in both."""
     numbers = quantities(pair.passage)
     _spread_to_words(word_bits, numbers, _relevant_ranks(pair, shared) | _against_limits(pair))
-    unit_asked = np.isin(numbers.measures, list(outline(pair.question).places))
-    word_bits[numbers.words[unit_asked]] |= Hint.UNIT_ASKED
+    unit_asked = numbers.measuring(outline(pair.question).places)
+    word_bits[numbers.words[unit_asked]] |= Hint.UNIT_ASKED.value
 
 
-def _mark_ranks(bits: np.ndarray, group: np.ndarray, numbers: Quantities, ranks: _RankBits) -> None:
-    values = numbers.values[group]
-    distinct = np.unique(values)
-    bits[group[values == distinct[-1]]] |= ranks.largest
-    bits[group[values == distinct[0]]] |= ranks.smallest
+def _mark_ranks(bits: list[int], group: list[int], values: list[float], ranks: _RankBits) -> None:
+    distinct = sorted({values[index] for index in group})
+    of_value = dict.fromkeys(distinct, 0)
+    of_value[distinct[-1]] |= ranks.largest
+    of_value[distinct[0]] |= ranks.smallest
     if len(distinct) > 1:
-        bits[group[values == distinct[-2]]] |= ranks.second_largest
-        bits[group[values == distinct[1]]] |= ranks.second_smallest
+        of_value[distinct[-2]] |= ranks.second_largest
+        of_value[distinct[1]] |= ranks.second_smallest
+    for index in group:
+        bits[index] |= of_value[values[index]]
     bits[group[0]] |= ranks.first
     bits[group[-1]] |= ranks.last
 
@@ -90,21 +95,23 @@ def _units_used(text: Text) -> frozenset[str]:
 def _relevant_ranks(pair: Pair, shared: list[str]) -> np.ndarray:
     """Rank each measure's numbers again, among those that the question's words follow, and then surround."""
     passage, numbers = outline(pair.passage), quantities(pair.passage)
-    asked = outline(pair.question).places.keys()
-    asked_after = np.array([len(following & asked) for following in numbers.following])
-    telling = {stem: 1.0 for stem in shared if stem not in _units_used(pair.passage)}
-    asked_around = passage.weigh(passage.sentence, telling)[numbers.words]
+    asked, units = set(outline(pair.question).places), _units_used(pair.passage)
+    asked_after = [len(following & asked) for following in numbers.following]
+    telling = {stem: 1.0 for stem in shared if stem not in units}
+    asked_around = passage.weigh(passage.sentence, telling)[numbers.words].tolist()
 
-    narrowings = [(asked_after, Hint.ALIKE, _AMONG_ALIKE), (asked_around, Hint.FOCUS, _AMONG_FOCUS)]
-    bits = np.zeros(len(numbers.values), np.int64)
+    narrowings = [(asked_after, Hint.ALIKE.value, _AMONG_ALIKE), (asked_around, Hint.FOCUS.value, _AMONG_FOCUS)]
+    values = numbers.values.tolist()
+    bits = [0] * len(values)
     for group in numbers.groups:
         for matches, membership, ranks in narrowings:
-            most = matches[group].max()
+            most = max(matches[index] for index in group)
             if most > 0:
-                group = group[matches[group] == most]
-                bits[group] |= membership
-                _mark_ranks(bits, group, numbers, ranks)
-    return bits
+                group = [index for index in group if matches[index] == most]
+                for index in group:
+                    bits[index] |= membership
+                _mark_ranks(bits, group, values, ranks)
+    return np.array(bits, np.int64)
 
 
 def _against_limits(pair: Pair) -> np.ndarray:
@@ -114,20 +121,22 @@ def _against_limits(pair: Pair) -> np.ndarray:
     limits = _limits_in(pair.question)
     if not len(limits):
         return bits
-    bits[numbers.values > limits[-1]] |= Hint.ABOVE
-    bits[numbers.values < limits[-1]] |= Hint.BELOW
+    bits[numbers.values > limits[-1]] |= Hint.ABOVE.value
+    bits[numbers.values < limits[-1]] |= Hint.BELOW.value
     meets = _meets_condition(numbers.values, limits, pair.question.string.lower())
     if meets is not None:
-        bits[meets] |= Hint.MEETS
-        bits[~meets] |= Hint.FAILS
-    bits[~numbers.amounts] = NO_HINT
+        bits[meets] |= Hint.MEETS.value
+        bits[~meets] |= Hint.FAILS.value
+    bits[~numbers.amounts] = NO_HINT.value
     return bits
 
 
 def _limits_in(question: Text) -> np.ndarray:
     """The question's numbers that can be limits. One in words, as in "which two", counts only if none is in digits."""
+    if not question.numerals:
+        return np.zeros(0)
     numbers = quantities(question)
-    usable = ~np.isin(numbers.measures, [DAY, ORDINAL, YEAR])
+    usable = ~numbers.measuring((DAY, ORDINAL, YEAR))
     in_digits = np.array([question.string[numeral.start].isdigit() for numeral in question.numerals], bool)
     if (usable & in_digits).any():
         usable &= in_digits

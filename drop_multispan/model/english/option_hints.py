@@ -63,8 +63,8 @@ def mark_options(question_bits: np.ndarray, passage_bits: np.ndarray, pair: Pair
     ]:
         bits = _comparison(option, rival)
         bits |= _verdict(bits, wanted)
-        question_bits[words] |= bits
-        passage_bits[places] |= bits
+        question_bits[words] |= bits.value
+        passage_bits[places] |= bits.value
 
 
 def _first_option_start(keys: list[str], pivot: int) -> int:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 import regex
@@ -103,22 +103,27 @@ class Outline:
 
     def weigh(self, parts: np.ndarray, weights: dict[str, float]) -> np.ndarray:
         """For each word, the total weight of the distinct stems in its part. `parts` is `sentence` or `clause`."""
-        totals = np.zeros(parts[-1] + 1)
-        for word, weight in weights.items():
-            totals[parts[self.places[word]]] += weight
-        return totals[parts]
+        places = [self.places[word] for word in weights]
+        found = iter(parts[[place for of_stem in places for place in of_stem]].tolist())
+        totals = [0.0] * (parts[-1] + 1)
+        for of_stem, weight in zip(places, weights.values(), strict=True):
+            for part in set(islice(found, len(of_stem))):
+                totals[part] += weight
+        return np.array(totals)[parts]
 
 
 def _open_rows_and_cells(text: Text, opens_sentence: np.ndarray, opens_clause: np.ndarray) -> None:
     """In a table that is laid out, a row is a sentence and a cell is a clause."""
-    cells = [cell for cell in text.cells.all if text.cleaned.tables[cell.table].laid_out]
-    for _, in_row in groupby(cells, key=lambda cell: (cell.table, cell.row)):
-        words = [text.words_at(cell.start, cell.end) for cell in in_row]
+    laid_out = [index for index, cell in enumerate(text.cells.all) if text.cleaned.tables[cell.table].laid_out]
+    for _, in_row in groupby(laid_out, key=lambda index: (text.cells.all[index].table, text.cells.all[index].row)):
+        words = [text.cell_words[index] for index in in_row]
         first, last = words[0][0], words[-1][1]
         opens_sentence[first : last + 1] = False
         opens_clause[first : last + 1] = False
-        opens_sentence[[first, min(last + 2, len(opens_sentence) - 1)]] = True  # the row ends with its semicolon
-        opens_clause[[first_of_cell for first_of_cell, _ in words]] = True
+        opens_sentence[first] = True
+        opens_sentence[min(last + 2, len(opens_sentence) - 1)] = True  # the row ends with its semicolon
+        for first_of_cell, _ in words:
+            opens_clause[first_of_cell] = True
     opens_clause |= opens_sentence
 
 

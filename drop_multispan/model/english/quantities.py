@@ -1,12 +1,14 @@
 """A passage's numbers, each with the words that it describes: what `hints` compares and ranks."""
 
 from collections import defaultdict
+from collections.abc import Container
+from functools import cached_property
 
 import numpy as np
 
 from ..text.tokenized_text import Text, per_text
 from .dates import Date
-from .outline import DAY, MEASURES, MONEY, ORDINAL, PERCENT, SCORE, YEAR, Outline, dates, measures, outline
+from .outline import DAY, MEASURES, MONEY, ORDINAL, PERCENT, SCORE, YEAR, dates, measures, outline
 
 NOTHING = -1  # in place of an index
 _FOLLOWING_STEMS = 3  # the stems after a number that say what it is, as in "45-yard field goal"
@@ -35,34 +37,47 @@ class Quantities:
     """
 
     def __init__(self, text: Text) -> None:
-        layout = outline(text)
+        self._text = text
         anchors = [numeral.anchor for numeral in text.numerals]
         measure_at = measures(text)
-        measured = [measure_at[anchor] for anchor in anchors]
+        self._measured = [measure_at[anchor] for anchor in anchors]
 
         self.words = text.word_spans[:, 1].searchsorted(anchors, "right")
         self.values = np.array([float(numeral.value) for numeral in text.numerals])
-        self.measures = np.array(measured, str)
-        self.groups = _groups_of(measured)
-        self.amounts = ~np.isin(self.measures, [YEAR, DAY, ORDINAL, SCORE])
-        self.following = [
-            _stems_following(layout, word, measure) for word, measure in zip(self.words.tolist(), measured, strict=True)
-        ]
-        self.owner = self._owners(layout)
-        self.time = self._times(text)
+        self.measures = np.array(self._measured, str)
+        self.groups = _groups_of(self._measured)
+        self.amounts = ~self.measuring((YEAR, DAY, ORDINAL, SCORE))
 
-    def _owners(self, layout: Outline) -> np.ndarray:
+    def measuring(self, wanted: Container[str]) -> np.ndarray:
+        """For each numeral, whether its measure is one of these."""
+        return np.array([measure in wanted for measure in self._measured], bool)
+
+    @cached_property
+    def following(self) -> list[set[str]]:
+        layout, words = outline(self._text), self.words.tolist()
+        sentences = layout.sentence.tolist()
+        return [
+            _stems_following(layout.stems, sentences, word, measure)
+            for word, measure in zip(words, self._measured, strict=True)
+        ]
+
+    @cached_property
+    def owner(self) -> np.ndarray:
         """A word belongs to the nearest amount of its clause. In "12% were 25 to 44", that is the one with a unit."""
-        has_unit = np.isin(self.measures, [PERCENT, MONEY]) | ~np.isin(self.measures, MEASURES)
-        owners = np.full(len(layout.clause), NOTHING)
+        clause = outline(self._text).clause
+        has_unit = self.measuring((PERCENT, MONEY)) | ~self.measuring(MEASURES)
+        owners = np.full(len(clause), NOTHING)
         for eligible in (has_unit, self.amounts):
-            nearest = _nearest(layout.clause, self.words[eligible])
-            newly_owned = (owners == NOTHING) & (nearest != NOTHING)
-            owners[newly_owned] = np.flatnonzero(eligible)[nearest[newly_owned]]
+            if eligible.any():
+                nearest = _nearest(clause, self.words[eligible])
+                newly_owned = (owners == NOTHING) & (nearest != NOTHING)
+                owners[newly_owned] = np.flatnonzero(eligible)[nearest[newly_owned]]
         return owners
 
-    def _times(self, text: Text) -> np.ndarray:
+    @cached_property
+    def time(self) -> np.ndarray:
         """A word's time is the nearest date or year of its sentence, or else the last one so far."""
+        text = self._text
         is_year = self.measures == YEAR
         time_at = dict(zip(self.words[is_year].tolist(), self.values[is_year], strict=True))
         for date in dates(text):
@@ -84,18 +99,18 @@ def quantities(text: Text) -> Quantities:
     return Quantities(text)
 
 
-def _groups_of(measured: list[str]) -> list[np.ndarray]:
+def _groups_of(measured: list[str]) -> list[list[int]]:
     groups = defaultdict(list)
     for index, measure in enumerate(measured):
         groups[measure].append(index)
-    return [np.array(indices) for indices in groups.values()]
+    return list(groups.values())
 
 
-def _stems_following(layout: Outline, word: int, measure: str) -> set[str]:
+def _stems_following(stems: list[str], sentences: list[int], word: int, measure: str) -> set[str]:
     """The first stems after a number in its sentence, other than numbers and its own unit."""
     found: list[str] = []
-    for place, stem in enumerate(layout.stems[word + 1 : word + 1 + _FOLLOWING_REACH], word + 1):
-        if len(found) == _FOLLOWING_STEMS or layout.sentence[place] != layout.sentence[word]:
+    for place, stem in enumerate(stems[word + 1 : word + 1 + _FOLLOWING_REACH], word + 1):
+        if len(found) == _FOLLOWING_STEMS or sentences[place] != sentences[word]:
             break
         if stem and stem != measure and not stem[0].isdigit():
             found.append(stem)
@@ -112,8 +127,12 @@ def _nearest(parts: np.ndarray, places: np.ndarray) -> np.ndarray:
         return np.full(len(parts), NOTHING)
     words = np.arange(len(parts))
     after = places.searchsorted(words)
-    neighbours = np.clip([after - 1, after], 0, len(places) - 1)
-    same_part = parts[places[neighbours]] == parts
-    distances = np.where(same_part, np.abs(places[neighbours] - words), np.inf)
-    nearest = neighbours[distances.argmin(0), words]
-    return np.where(same_part.any(0), nearest, NOTHING)
+    before, after = np.maximum(after - 1, 0), np.minimum(after, len(places) - 1)
+
+    def distance_to(neighbours: np.ndarray) -> np.ndarray:
+        found = places[neighbours]
+        return np.where(parts[found] == parts, np.abs(found - words), np.inf)
+
+    to_before, to_after = distance_to(before), distance_to(after)
+    nearest = np.where(to_before <= to_after, before, after)
+    return np.where(np.minimum(to_before, to_after) < np.inf, nearest, NOTHING)

@@ -1,6 +1,5 @@
 """Hints for tables, as bits for each token: where its cell lies, whether the question names it, and how it ranks."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntFlag, auto
 
@@ -88,30 +87,33 @@ def table_hints(pair: Pair) -> np.ndarray:
     if not len(passage.cells):
         return np.zeros(len(pair), np.int64)
     by_cell = _bits_of_places(passage).copy()
+    years = years_named(pair.question.string)
     for naming in namings(pair):
         _mark_named(by_cell, naming)
-        _mark_years(by_cell, naming.grid, years_named(pair.question.string))
+        _mark_years(by_cell, naming.grid, years)
         _mark_focus(by_cell, naming, pair)
-    by_token = np.append(by_cell, 0)[passage.token_cells]
-    by_token[passage.segments == DELIMITER] = TableHint.DELIMITER
+    by_token = np.array([*by_cell, 0], np.int64)[passage.token_cells]
+    by_token[passage.segments == DELIMITER] = TableHint.DELIMITER.value
     return np.concatenate([_bits_of_question(pair), by_token])
 
 
-def _set(bits: np.ndarray, cells: Iterable[int], hint: TableHint) -> None:
-    bits[list(cells)] |= int(hint)
+def _set(bits: list[int], cells: Iterable[int], hint: TableHint) -> None:
+    value = hint.value
+    for cell in cells:
+        bits[cell] |= value
 
 
 @per_text
-def _bits_of_places(text: Text) -> np.ndarray:
+def _bits_of_places(text: Text) -> list[int]:
     """The bits that do not depend on the question, by cell."""
-    bits = np.full(len(text.cells), TableHint.CELL, np.int64)
+    bits = [TableHint.CELL.value] * len(text.cells)
     for grid in grids(text):
         _mark_rows(bits, grid)
         for column in range(1, grid.width):
             hint = _COLUMN_TURNS[(column - 1) % len(_COLUMN_TURNS)]
             if column == grid.width - 1:
                 hint |= TableHint.LAST_COLUMN
-            if grid.is_summary_column(column):
+            if column in grid.summary_columns:
                 hint |= TableHint.SUMMARY_COLUMN
             _set(bits, grid.in_column[column], hint)
         _set(bits, (figure.cell for figure in grid.figures), TableHint.FIGURE)
@@ -125,15 +127,15 @@ def _bits_of_places(text: Text) -> np.ndarray:
     return bits
 
 
-def _mark_rows(bits: np.ndarray, grid: Grid) -> None:
+def _mark_rows(bits: list[int], grid: Grid) -> None:
     for cells in grid.header:
         _set(bits, cells.values(), TableHint.HEADER)
     for title in grid.titles.values():
         _set(bits, title.cells, TableHint.SECTION_TITLE)
-    plain_rows = [row for row in grid.rows if not grid.is_summary_row(row)]
+    plain_rows = [row for row in grid.rows if row not in grid.summary_rows]
     for row, heading in grid.rows.items():
         hint = _ROW_TURNS[row % len(_ROW_TURNS)]
-        if grid.is_summary_row(row):
+        if row in grid.summary_rows:
             hint |= TableHint.SUMMARY_ROW
         if row in plain_rows[:1]:
             hint |= TableHint.FIRST_ROW
@@ -149,7 +151,7 @@ def _at_rank(figures: Sequence[Figure], index: int) -> list[Figure]:
     return [figure for figure in figures if figure.value == values[index]] if len(values) > 1 else []
 
 
-def _mark_named(bits: np.ndarray, naming: GridNaming) -> None:
+def _mark_named(bits: list[int], naming: GridNaming) -> None:
     grid = naming.grid
 
     def of_row(row: int) -> Iterable[int]:
@@ -174,7 +176,7 @@ def _mark_named(bits: np.ndarray, naming: GridNaming) -> None:
             _set(bits, of_row(row - 1), TableHint.ABOVE_NAMED)
 
 
-def _mark_lines(bits: np.ndarray, naming: Naming, cells_of: Callable[[int], Iterable[int]], line: str) -> None:
+def _mark_lines(bits: list[int], naming: Naming, cells_of: Callable[[int], Iterable[int]], line: str) -> None:
     several = naming.named if len(naming.named) > 1 else []
     for numbers, name in (
         (naming.best, f"BEST_{line}"),
@@ -187,13 +189,8 @@ def _mark_lines(bits: np.ndarray, naming: Naming, cells_of: Callable[[int], Iter
             _set(bits, cells_of(number), TableHint[name])
 
 
-def _mark_years(bits: np.ndarray, grid: Grid, asked: list[int]) -> None:
-    by_year = defaultdict(list)
-    for row in grid.rows:
-        for column, cell in grid.cells[row].items():
-            by_year[grid.year_of(row, column)].append(cell)
-    for heading in grid.columns:
-        by_year[heading.year] += heading.cells[-1:]
+def _mark_years(bits: list[int], grid: Grid, asked: list[int]) -> None:
+    by_year = grid.cells_by_year
     years = sorted(by_year.keys() - {0})
     named = [year for year in years if year in asked]
     # "The change in 2019" compares that year with the one before it.
@@ -207,7 +204,7 @@ def _mark_years(bits: np.ndarray, grid: Grid, asked: list[int]) -> None:
             _set(bits, by_year[year], hint)
 
 
-def _mark_focus(bits: np.ndarray, naming: GridNaming, pair: Pair) -> None:
+def _mark_focus(bits: list[int], naming: GridNaming, pair: Pair) -> None:
     grid = naming.grid
     rows, columns = {*naming.rows.named, *naming.rows_of_cells}, set(naming.columns.named)
     for row in (rows or grid.rows) if rows or columns else ():
@@ -231,12 +228,11 @@ def _mark_focus(bits: np.ndarray, naming: GridNaming, pair: Pair) -> None:
     rows_differ = len({figure.row for figure in compared}) > 1
     columns_differ = len({figure.column for figure in compared}) > 1
     for hint, figures in marks.items():
-        for figure in figures:
-            _set(bits, [figure.cell], hint)
-            if rows_differ:
-                _set(bits, (cell for cell in grid.cells[figure.row].values() if cell not in grid.figure_cells), hint)
-            if columns_differ:
-                _set(bits, _telling_cells(grid.columns[figure.column], grid), hint)
+        _set(bits, (figure.cell for figure in figures), hint)
+        for row in {figure.row for figure in figures if rows_differ}:
+            _set(bits, (cell for cell in grid.cells[row].values() if cell not in grid.figure_cells), hint)
+        for column in {figure.column for figure in figures if columns_differ}:
+            _set(bits, _telling_cells(grid.columns[column], grid), hint)
 
 
 def _compared(grid: Grid, rows: set[int], columns: set[int]) -> list[Figure]:
@@ -282,7 +278,7 @@ def _limit_test(pair: Pair) -> Callable[[Figure], bool] | None:
 
 def _bits_of_question(pair: Pair) -> np.ndarray:
     question = outline(pair.question)
-    bits = np.full(len(question.stems) + 1, TableHint.ASKED_OF_A_TABLE, np.int64)
+    bits = [TableHint.ASKED_OF_A_TABLE.value] * (len(question.stems) + 1)
     for naming in namings(pair):
         for headings, hint in (
             ([naming.grid.rows[row] for row in naming.rows.named], TableHint.NAMES_ROW),
@@ -290,4 +286,4 @@ def _bits_of_question(pair: Pair) -> np.ndarray:
         ):
             for stem in {stem for heading in headings for stem in heading.stems}:
                 _set(bits, question.places.get(stem, ()), hint)
-    return bits[question.word]
+    return np.array(bits, np.int64)[question.word]

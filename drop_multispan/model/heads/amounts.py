@@ -66,8 +66,12 @@ def agrees(amount: Amount, gold: Gold) -> bool:
         value = value * SCALES[amount.scale] / SCALES[gold.scale]
     if gold.formula is None:
         return value == gold.number
-    places = -int(gold.number.as_tuple().exponent)
-    return abs(value - gold.number) <= Decimal(5).scaleb(-places - 1)
+    return abs(value - gold.number) <= rounding_of(gold.number)
+
+
+def rounding_of(number: Decimal) -> Decimal:
+    """Half of its last digit: 0.005 for 33.33."""
+    return Decimal("0.5").scaleb(int(number.as_tuple().exponent))
 
 
 def is_derived(result: Any, amount: Amount, gold: Gold) -> bool:

@@ -8,9 +8,9 @@ All score from the same two tensors, here for one operation:
 P(operands) = exp(log_score - log_total), and each arrangement's is normalised over all its choices.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from itertools import combinations, permutations
 
 import numpy as np
@@ -49,6 +49,10 @@ class Arrangement:
     def choices(self, items: int, size: int) -> np.ndarray:
         """Every choice of this size among so many items, as [choices, size]."""
         return _orderings(items, size)
+
+    def orders(self, items: Chosen) -> Iterable[Chosen]:
+        """Every choice that takes just these items."""
+        return permutations(items)
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,9 @@ class Unordered(Arrangement):
 
     def choices(self, items: int, size: int) -> np.ndarray:
         return _subsets(items, size)
+
+    def orders(self, items: Chosen) -> Iterable[Chosen]:
+        return [items]
 
 
 class Chain(Arrangement):
@@ -160,11 +167,21 @@ class Line(Arrangement):
         return (totals / members.sum(-1).clamp(min=1)).masked_fill(~members.any(-1) | (totals < NEVER / 2), NEVER)
 
 
-@lru_cache(maxsize=256)
 def _orderings(items: int, size: int) -> np.ndarray:
-    return np.array(list(permutations(range(items), size)), np.int32).reshape(-1, size)
+    if size == 2:
+        return np.argwhere(~np.eye(items, dtype=bool))
+    return _listed(permutations, items, size)
 
 
-@lru_cache(maxsize=256)
 def _subsets(items: int, size: int) -> np.ndarray:
-    return np.array(list(combinations(range(items), size)), np.int32).reshape(-1, size)
+    if size == 1:
+        return np.arange(items)[:, None]
+    if size == 2:
+        return np.argwhere(~np.tri(items, dtype=bool))
+    return _listed(combinations, items, size)
+
+
+@cache
+def _listed(choose: Callable[..., Iterable[Chosen]], items: int, size: int) -> np.ndarray:
+    """Choices of three and more are searched among a dozen items at most, so this cache stays small."""
+    return np.array(list(choose(range(items), size)), np.int32).reshape(-1, size)

@@ -8,13 +8,15 @@ with their cue; then any operation.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import cache
+from itertools import combinations
 
 import numpy as np
 
 from ..text.formula import Formula
 from ..text.gold import Gold
-from .amounts import is_derived, targets
-from .arrangements import Arrangement, Chain, Line
+from .amounts import is_derived, rounding_of, targets
+from .arrangements import Arrangement, Chain, Chosen, Line
 from .expressions import Expression, places_of
 from .operand_items import Operands
 
@@ -22,13 +24,15 @@ MAX_SET_SEARCH = 12  # operands of one measure among which sets of three and mor
 MAX_WIDER_SEARCH = 6  # operands, nearest to the question's words, among which the wider steps search
 MAX_FORMULA_SEARCH = 12  # mentions of a formula's numbers that are tried
 _FLOAT_ERROR = 1e-6
+_CHANGES_OF_SCALE = [Decimal(10) ** power for power in (0, 3, 6, 9, -3, -6, -9)]
 
 
 def find_expressions(operands: Operands, gold: Gold) -> list[Expression]:
     if gold.number is None:
         return []
     if gold.formula is not None:
-        return [found for found in following(operands, gold.formula) if _gives(found, gold, places=None)]
+        near = _near_gold(following(operands, gold.formula), gold.number)
+        return [found for found in near if _gives(found, gold, places=None)]
     cued = [name for name in operands.cued if name in operands.values]
     simple = [name for name in cued if _is_simple(operands.table[name].operands)]
     found = _among(operands, simple, gold)
@@ -49,22 +53,36 @@ def following(operands: Operands, formula: Formula) -> Iterator[Expression]:
     values = operands.values[on_numbers[0]]
     mentioned = [index for index, value in values.items() if formula.mentions(value)]
     mentioned = _some_of_each(operands, mentioned, values)
-    followed: dict[tuple[int, ...], bool] = {}  # by sorted choice, since order plays no part in it
 
     def follows(indices: Sequence[int]) -> bool:
-        if (key := tuple(sorted(indices))) not in followed:
-            followed[key] = formula.is_followed_by([values[index] for index in key])
-        return followed[key]
+        return len(indices) in formula.sizes and formula.is_followed_by([values[index] for index in indices])
 
+    @cache
+    def sets_of(size: int) -> list[Chosen]:
+        return list(filter(follows, combinations(mentioned, size))) if size in formula.sizes else []
+
+    lines = [(number,) for number, line in enumerate(operands.lines) if follows(line)]
     for name in on_numbers:
         arrangement = operands.table[name].operands
         if isinstance(arrangement, Line):
-            yield from (Expression(operands, name, (at,)) for at, line in enumerate(operands.lines) if follows(line))
+            yield from (Expression(operands, name, line) for line in lines)
             continue
-        for size in (size for size in arrangement.sizes if size in formula.sizes):
-            for chosen in np.array(mentioned, int)[arrangement.choices(len(mentioned), size)].tolist():
-                if follows(chosen):
-                    yield Expression(operands, name, tuple(chosen))
+        for size in arrangement.sizes:
+            for chosen in sorted(order for items in sets_of(size) for order in arrangement.orders(items)):
+                yield Expression(operands, name, chosen)
+
+
+def _near_gold(expressions: Iterable[Expression], number: Decimal) -> Iterator[Expression]:
+    """Those whose result, in some scale, is near the gold number. This is far quicker than the exact test."""
+    reach = 2 * rounding_of(number)
+    ranges = [((number - reach) * factor, (number + reach) * factor) for factor in _CHANGES_OF_SCALE]
+    for expression in expressions:
+        try:
+            result = expression.operation.compute(*expression.values)
+        except ArithmeticError:
+            continue
+        if any(low <= result <= high for low, high in ranges):
+            yield expression
 
 
 def _some_of_each(operands: Operands, indices: list[int], values: dict[int, Decimal]) -> list[int]:
@@ -109,6 +127,8 @@ def _of_operation(operands: Operands, name: str, gold: Gold, only: set[int] | No
 
     values = operands.values[name]
     indices = np.array([index for index in values if only is None or index in only], int)
+    if len(indices) < operation.operands.sizes[0]:
+        return []
     floats = np.array([float(values[index]) for index in indices.tolist()])
     rounding = 0 if places is None else 0.5 * 10.0**-places
     for size in operation.operands.sizes:

@@ -35,7 +35,8 @@ class Expression(NamedTuple):
 
     @property
     def values(self) -> list[Decimal]:
-        return [self.operands.values[self.name][index] for index in self.indices]
+        values = self.operands.values[self.name]
+        return [values[index] for index in self.indices]
 
     def result(self, places: int | None = None) -> Any:
         """None if the operands do not go together, or it divides by zero."""
@@ -54,6 +55,11 @@ class Expression(NamedTuple):
             return Amount(result, "percent" if unit is Unit.PERCENT else "")
         numerals = [item.found for item in self._measuring if isinstance(item.found, Numeral)]
         return amount_in_unit_of(result, numerals, rescale=self.operands.pair.config.scales)
+
+    @property
+    def leaves_scale_open(self) -> bool:
+        """Whether neither the operation nor its operands give the result a scale, whatever that result is."""
+        return self.amount(Decimal(0)).scale is None
 
     @property
     def scale_token(self) -> int:

@@ -1,11 +1,12 @@
 """The numbers and dates that a table of operations can take, and what the network is told about them."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from enum import IntFlag, auto
+from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -73,6 +74,60 @@ class Item(NamedTuple):
     unsigned: bool = False
 
 
+class Items:
+    """A pair's numbers, then its dates. The heads that take both share one list, and the work on it.
+
+    `lines` are rows and columns, as indices of items.
+    """
+
+    def __init__(self, pair: Pair, with_numbers: bool, with_dates: bool) -> None:
+        self.pair = pair
+        self._numbers = _number_items(pair) if with_numbers else []
+        self._days = _date_items(pair) if with_dates else []
+        self.all = self._numbers + self._days
+        self.lines = _lines_of_items(pair.passage, self._numbers)
+        self._values: dict[Any, dict[int, Decimal]] = {None: dict(enumerate(map(_number_of, self._numbers)))}
+
+    def values(self, of_date: Callable[[Date], int | None] | None) -> dict[int, Decimal]:
+        """By index: those of the numbers, or with `of_date` those of the dates that will do."""
+        if of_date not in self._values:
+            self._values[of_date] = _date_values(self._days, of_date, len(self._numbers))
+        return self._values[of_date]
+
+    @cached_property
+    def inputs(self) -> Lists:
+        """The lists of `ITEM_INPUTS` that do not depend on the operations."""
+        sizes = [float(value) for value in self.values(None).values()]
+        sizes += [item.found.ordinal for item in self._days if isinstance(item.found, Date)]
+        rank_of = {size: rank for rank, size in enumerate(sorted(set(sizes)))}
+        codes: dict[str, int] = {}
+        return self._table_inputs() | {
+            "tokens": [item.token for item in self.all],
+            "measures": [codes.setdefault(item.measure, len(codes)) for item in self.all],
+            "ranks": [rank_of[size] for size in sizes],
+            "line_sizes": [len(line) for line in self.lines],
+            "line_members": [item for line in self.lines for item in line],
+            "line_numbers": [number for number, line in enumerate(self.lines) for _ in line],
+        }
+
+    def _table_inputs(self) -> Lists:
+        pair, passage, count = self.pair, self.pair.passage, len(self.all)
+        marks = [_own_marks(item, pair) for item in self.all]
+        rows, columns, years = [-1] * count, [-1] * count, [-1] * count
+        if pair.config.table_features and len(passage.cells):
+            marks_of, year_of, offset = _cell_marks(pair), cell_years(passage), len(pair.question)
+            codes: dict[tuple[int, str, int], int] = {}
+            for index, item in enumerate(self.all):
+                at = passage.token_cells.item(item.token - offset) if item.text is passage else NO_CELL
+                if at != NO_CELL:
+                    cell = passage.cells.all[at]
+                    rows[index] = codes.setdefault((cell.table, "row", cell.row), len(codes))
+                    columns[index] = codes.setdefault((cell.table, "column", cell.column), len(codes))
+                    years[index] = year_of.get(at) or -1
+                    marks[index] |= marks_of.get(at, 0)
+        return {"marks": marks, "rows": rows, "columns": columns, "years": years}
+
+
 class Operands:
     """`values[name][i]` is the value of `items[i]` to that operation; those that it cannot take are left out.
 
@@ -85,53 +140,25 @@ class Operands:
         self.cued = [name for name, operation in table.items() if operation.cue.search(question)]
         allowed = self.cued if pair.config.operation_cues == "veto" else list(table)
 
-        numbers = _number_items(pair) if any(not table[name].of_date for name in allowed) else []
-        days = _date_items(pair) if any(table[name].of_date for name in allowed) else []
-        self.items = numbers + days
-        number_values = {index: _number_of(item) for index, item in enumerate(numbers)}
-        self.values: dict[str, dict[int, Decimal]] = {}
-        for name in allowed:
-            of_date = table[name].of_date
-            if values := _date_values(days, of_date, len(numbers)) if of_date else number_values:
-                self.values[name] = values
-        self.lines = _lines_of_items(pair.passage, numbers)
+        with_numbers = any(not table[name].of_date for name in allowed)
+        with_dates = any(table[name].of_date for name in allowed)
+        if (key := (Items, with_numbers, with_dates)) not in pair.memo:
+            pair.memo[key] = Items(pair, with_numbers, with_dates)
+        self._shared: Items = pair.memo[key]
+        self.items, self.lines = self._shared.all, self._shared.lines
+        self.values = {name: values for name in allowed if (values := self._shared.values(table[name].of_date))}
 
     def inputs(self) -> Lists:
         """The lists of `ITEM_INPUTS`."""
-        items, codes = self.items, dict[str, int]()
-        sizes = [item.found.ordinal if isinstance(item.found, Date) else float(_number_of(item)) for item in items]
-        fits = np.zeros(len(items), np.int64)
-        for bit, name in enumerate(self.table):
-            values = self.values.get(name, {})
-            takes_all_numbers = values and not self.table[name].of_date
-            fits[slice(len(values)) if takes_all_numbers else list(values)] |= 1 << bit
-        return self._table_inputs() | {
-            "tokens": [item.token for item in items],
-            "measures": [codes.setdefault(item.measure, len(codes)) for item in items],
-            "ranks": np.unique(sizes, return_inverse=True)[1],
-            "fits": fits,
-            "cued": [int(name in self.cued) for name in self.table],
-            "line_sizes": [len(line) for line in self.lines],
-            "line_members": [item for line in self.lines for item in line],
-            "line_numbers": [number for number, line in enumerate(self.lines) for _ in line],
-        }
-
-    def _table_inputs(self) -> Lists:
-        pair, count = self.pair, len(self.items)
-        marks = [_own_marks(item, pair) for item in self.items]
-        rows, columns, years = [-1] * count, [-1] * count, [-1] * count
-        passage = pair.passage
-        if pair.config.table_features and len(passage.cells):
-            of_cells, codes = _cell_marks(pair), dict[tuple[int, int], int]()
-            for index, item in enumerate(self.items):
-                at = int(passage.token_cells[item.token - len(pair.question)]) if item.text is passage else NO_CELL
-                if at != NO_CELL:
-                    cell = passage.cells.all[at]
-                    rows[index] = codes.setdefault((cell.table, cell.row), len(codes))
-                    columns[index] = codes.setdefault((cell.table, -1 - cell.column), len(codes))
-                    years[index] = cell_years(passage).get(at) or -1
-                    marks[index] |= of_cells.get(at, 0)
-        return {"marks": marks, "rows": rows, "columns": columns, "years": years}
+        takers: dict[Any, int] = defaultdict(int)  # a bit for each operation, by how it reads an item
+        for bit, (name, operation) in enumerate(self.table.items()):
+            if name in self.values:
+                takers[operation.of_date] |= 1 << bit
+        fits = [0] * len(self.items)
+        for of_date, bits in takers.items():
+            for index in self._shared.values(of_date):
+                fits[index] |= bits
+        return self._shared.inputs | {"fits": fits, "cued": [int(name in self.cued) for name in self.table]}
 
 
 def relations(inputs: Tensors, of_tables: bool) -> Tensor:
@@ -176,8 +203,10 @@ def _number_of(item: Any) -> Decimal:
 
 def _number_items(pair: Pair) -> list[Item]:
     tokens = pair.operand_tokens.tolist()
+    in_passage = measures(pair.passage)
+    in_question = measures(pair.question) if pair.config.question_numbers and pair.question.numerals else {}
     items = [
-        Item(numeral, text, token, measures(text)[numeral.anchor])
+        Item(numeral, text, token, (in_passage if text is pair.passage else in_question)[numeral.anchor])
         for (numeral, text), token in zip(pair.operands, tokens, strict=True)
     ]
     if pair.config.magnitudes:
@@ -204,8 +233,11 @@ def _lines_of_items(passage: Text, numbers: Sequence[Item]) -> list[list[int]]:
     """A line that has lost a number to `max_operands` would give a wrong sum, and is left out."""
     if not len(passage.cells):
         return []
-    index_of = {item.found: index for index, item in enumerate(numbers) if item.text is passage and not item.unsigned}
-    found = [[index_of.get(passage.numerals[numeral], -1) for numeral in line] for line in lines(passage)]
+    signed = ((index, item) for index, item in enumerate(numbers) if item.text is passage and not item.unsigned)
+    index_of = {id(item.found): index for index, item in signed}
+    numerals = passage.numerals
+    short_enough = (line for line in lines(passage) if len(line) <= len(numbers))
+    found = [[index_of.get(id(numerals[at]), -1) for at in line] for line in short_enough]
     return [line for line in found if -1 not in line]
 
 
@@ -219,11 +251,11 @@ def _own_marks(item: Item, pair: Pair) -> int:
 
 
 def _cell_marks(pair: Pair) -> dict[int, int]:
-    marks = {}
+    marks: dict[int, int] = {}
     for naming in namings(pair):
         rows, columns = {*naming.rows.named, *naming.rows_of_cells}, set(naming.columns.named)
+        marks |= dict.fromkeys(naming.grid.figure_cells, Mark.FIGURE.value)
         for figure in naming.grid.figures:
-            marks[figure.cell] = Mark.FIGURE.value
             if figure.row in rows:
                 marks[figure.cell] |= Mark.NAMED_ROW.value
             if figure.column in columns:

@@ -127,9 +127,7 @@ class OperationHead(Head):
 
     @classmethod
     def scale_tokens(cls, pair: Pair, gold: Gold, labels: Lists) -> list[int]:
-        return [
-            found.scale_token for found in cls._labelled(pair, labels) if found.amount(found.result()).scale is None
-        ]
+        return [found.scale_token for found in cls._labelled(pair, labels) if found.leaves_scale_open]
 
     def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
         """For each operation, its arrangement's `unary` and `links`. With `base`, a score is a log-probability."""

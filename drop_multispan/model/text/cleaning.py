@@ -19,6 +19,9 @@ _PAGE_REFERENCE = rf""":(?<=[.!?]["”’')]?:){_PAGES}(?:[,:]{_PAGES})*+(?=\s|$
 _NOISE = regex.compile(f"{_ENTITY}|{_PAGE_REFERENCE}")
 _SURROGATE = regex.compile(r"[\ud800-\udfff]")
 
+# The type of arrays of offsets. NumPy would copy the whole of a narrower array each time that it is searched.
+OFFSET = np.int64
+
 
 @dataclass(frozen=True)
 class Cleaned:
@@ -51,7 +54,7 @@ def clean(original: str, enabled: bool = True, edits: Sequence[Edit] = ()) -> Cl
     """Decode HTML entities and drop Wikipedia's page references, if `enabled`; and make any other `edits`."""
     # Half of a surrogate pair survives JSON, but no tokenizer accepts it.
     text = original if original.isascii() else _SURROGATE.sub("\ufffd", original)
-    edges = np.arange(len(text) + 1, dtype=np.int32)
+    edges = np.arange(len(text) + 1, dtype=OFFSET)
     if enabled and ("&" in text or ":" in text):
         edits = sorted([*edits, *_noise(text)], key=lambda edit: (edit.start, edit.end))
     if not edits:
@@ -61,8 +64,8 @@ def clean(original: str, enabled: bool = True, edits: Sequence[Edit] = ()) -> Cl
         if start < done:  # a page reference can run over a table's commas
             continue
         pieces += [text[done:start], new]
-        starts += [edges[done:start], np.full(len(new), start, np.int32)]
-        ends += [edges[done + 1 : start + 1], np.full(len(new), end, np.int32)]
+        starts += [edges[done:start], np.full(len(new), start, OFFSET)]
+        ends += [edges[done + 1 : start + 1], np.full(len(new), end, OFFSET)]
         done = end
     string = "".join([*pieces, text[done:]])
     return Cleaned(

@@ -18,7 +18,10 @@ _CONSTANTS = {Decimal(1), Decimal(100), Decimal(10**3), Decimal(10**6), Decimal(
 
 
 class Formula:
-    """`numbers` are its magnitudes, in order. `relation` is "<", ">" or "=" in a comparison."""
+    """`numbers` are its magnitudes, in order, and `sizes` how many operands a derivation can have.
+
+    `relation` is "<", ">" or "=" in a comparison.
+    """
 
     def __init__(self, text: str) -> None:
         self.counts = text.strip().lower().startswith("count")
@@ -29,17 +32,14 @@ class Formula:
         matches = list(_FORMULA_NUMBER.finditer(text))
         self.numbers = [Decimal(match["digits"].replace(",", "")) for match in matches]
         self._allowed = Counter(self.numbers)
-        self._required = []
+        required = []
         for position, (match, number) in enumerate(zip(matches, self.numbers, strict=True)):
-            divides_a_sum = match["divisor"] and number % 1 == 0 and 2 <= number <= position
+            divides_a_sum = match["divisor"] and 2 <= number <= position and number % 1 == 0
             if number not in _CONSTANTS and not divides_a_sum:
-                self._required.append(number)
-
-    @property
-    def sizes(self) -> range:
-        """How many operands a derivation can have."""
-        least = max(len(set(self._required)), min(len(self._required), 2), 1)
-        return range(least, len(self.numbers) + 1)
+                required.append(number)
+        self._required = set(required)
+        fewest = max(len(self._required), min(len(required), 2), 1)
+        self.sizes = range(fewest, len(self.numbers) + 1)
 
     def mentions(self, value: Decimal) -> bool:
         """Signs are ignored, as formulas and reports write them in many ways."""
@@ -47,5 +47,7 @@ class Formula:
 
     def is_followed_by(self, operands: Sequence[Decimal]) -> bool:
         """Whether these are the formula's own numbers: all of them but its constants, and no others."""
-        used = Counter(abs(value) for value in operands)
-        return len(operands) in self.sizes and used <= self._allowed and used.keys() >= set(self._required)
+        magnitudes = [abs(value) for value in operands]
+        if len(magnitudes) not in self.sizes or not self._required.issubset(magnitudes):
+            return False
+        return all(count <= self._allowed[number] for number, count in Counter(magnitudes).items())

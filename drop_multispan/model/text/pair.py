@@ -11,6 +11,8 @@ from ..config.configuration_drop import DropConfig
 from .numerals import Numeral
 from .tokenized_text import DELIMITER, T, Text
 
+RELEVANCE_REACH = 20  # tokens on either side
+
 
 class Evidence(NamedTuple):
     """`text` is `[start:end]` of the user's question, context or cell of `table=`, as `source` says.
@@ -78,13 +80,18 @@ class Pair:
             self.caps.add(cap)
         return items[:limit]
 
-    def relevance(self, tokens: np.ndarray, reach: int = 20) -> np.ndarray:
-        """For each of these passage tokens, how much of the question is near it. Rare words count for more."""
+    @cached_property
+    def _shared_words(self) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens of the passage's words that are in the question, and their weights. Rare words weigh more."""
         asked, keys = set(self.question.words.content_keys), self.passage.words.keys
         shared = [index for index, key in enumerate(keys) if key in asked]
         counts = Counter(keys[index] for index in shared)
-        places = self.passage.word_tokens[0][shared]
-        total = np.concatenate([[0], np.cumsum([1 / counts[keys[index]] for index in shared])])
+        return self.passage.word_tokens[0][shared], np.array([1 / counts[keys[index]] for index in shared])
+
+    def relevance(self, tokens: np.ndarray, reach: int = RELEVANCE_REACH) -> np.ndarray:
+        """For each of these passage tokens, how much of the question is near it."""
+        places, weights = self._shared_words
+        total = np.concatenate([[0], np.cumsum(weights)])
         return total[places.searchsorted(tokens + reach, "right")] - total[places.searchsorted(tokens - reach)]
 
     def most_relevant(self, tokens: np.ndarray, limit: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import regex
 
 from ..config.configuration_drop import DropConfig
 from .cells import NO_CELL, Cells
-from .cleaning import Cleaned
+from .cleaning import OFFSET, Cleaned
 from .numerals import Numeral, find_numerals
 from .words import Range, Words
 
@@ -54,7 +54,7 @@ class Text:
 
     @cached_property
     def word_spans(self) -> np.ndarray:
-        return np.array(self.words.spans, np.int32).reshape(-1, 2)
+        return np.array(self.words.spans, OFFSET).reshape(-1, 2)
 
     @cached_property
     def word_tokens(self) -> tuple[np.ndarray, np.ndarray]:
@@ -95,6 +95,13 @@ class Text:
         return self.cells.touching(self.starts, self.ends)
 
     @cached_property
+    def cell_words(self) -> list[Range]:
+        """As `words_at`, for each cell."""
+        firsts = self.word_spans[:, 1].searchsorted(self.cells.starts, "right")
+        lasts = self.word_spans[:, 0].searchsorted(self.cells.ends) - 1
+        return list(zip(firsts.tolist(), lasts.tolist(), strict=True))
+
+    @cached_property
     def table_tokens(self) -> list[TableTokens]:
         """The tokens of each table that is laid out."""
         found = []
@@ -113,13 +120,13 @@ class Text:
     @cached_property
     def segments(self) -> np.ndarray:
         """A number for each token that a span cannot leave: each cell has its own, and delimiters are `DELIMITER`."""
-        segments, after_a_table = np.zeros(len(self), int), np.zeros(len(self), int)
+        segments, after_a_table = np.zeros(len(self), int), np.zeros(len(self) + 1, int)
         for start, _, stop in self.table_tokens:
             cells = self.token_cells[start:stop]
             segments[start:stop] = np.where(cells == NO_CELL, DELIMITER, cells + 1)
-            after_a_table[stop:][:1] = 1
+            after_a_table[stop] = 1
         # The text after a table is apart from the text before it.
-        return np.where(segments == 0, DELIMITER - 1 - after_a_table.cumsum(), segments)
+        return np.where(segments == 0, DELIMITER - 1 - after_a_table[:-1].cumsum(), segments)
 
     @cached_property
     def numeral_tokens(self) -> np.ndarray:

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from ..config.configuration_drop import DropConfig
 from ..config.errors import InputError
-from .cleaning import Cleaned
+from .cleaning import OFFSET, Cleaned
 from .tokenized_text import Text
 
 
@@ -44,7 +44,7 @@ class PairTokenizer:
             ids, offsets = encoding.ids, encoding.offsets
             if not self.special_ids.isdisjoint(ids):
                 ids, offsets = self._spell_out(text.string, ids, offsets)
-            edges = np.fromiter(chain.from_iterable(offsets), np.int32, 2 * len(ids))
+            edges = np.fromiter(chain.from_iterable(offsets), OFFSET, 2 * len(ids))
             starts, ends = np.maximum.accumulate(edges[::2]), np.maximum.accumulate(edges[1::2])
             texts.append(Text(text, np.array(ids, np.int32), starts, ends, config))
         return texts

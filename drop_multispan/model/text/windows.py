@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .pair import Pair
+from .pair import RELEVANCE_REACH, Pair
 from .tokenized_text import TableTokens, Text
 
 BLOCKS = 32  # an excerpt is put together from at most this many separate places
@@ -73,7 +73,7 @@ def excerpt(pair: Pair, needs: Sequence[Sequence[tuple[int, int]]], budget: int)
     units = passage.units.first_token
     cuts = units[np.minimum(units.searchsorted(np.arange(size, len(passage), size)), len(units) - 1)]
     edges = np.unique([0, *cuts, len(passage)])
-    relevance = pair.relevance((edges[:-1] + edges[1:]) // 2, reach=size + 20)
+    relevance = pair.relevance((edges[:-1] + edges[1:]) // 2, reach=size + RELEVANCE_REACH)
     anchors: list[int] = []
     for need in needs:
         places = edges.searchsorted([np.subtract(span, offset) for span in need if span[0] >= offset], "right") - 1
