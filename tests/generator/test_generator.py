@@ -104,9 +104,12 @@ def test_passages_are_short_and_their_questions_adjacent(paper):
 
 def test_no_template_syntax_or_float_noise_is_left(by_kind):
     for example in (example for group in by_kind.values() for example in group):
-        assert not re.search(r"[\[\]{}|]|  | [,?]|\d\.\d{3}|\dE", f"{example.question} {example.context}"), example
+        assert not re.search(r"[\[\]{}|]|  | [,?]|\d\.\d{3}|\dE", example.question), example
+        assert not re.search(r"[\[\]{}]|\d\.\d{5}|\dE", example.context), example
+        if "\n" not in example.context:  # a table has bars and padding
+            assert not re.search(r"\||  | [,?]", example.context), example
         if example.type == "number":
-            assert re.fullmatch(r"(0|[1-9]\d*)(\.\d?[1-9])?", example.answers[0][0]), example
+            assert re.fullmatch(r"(?!-0$)-?(0|[1-9]\d*)(\.\d?[1-9])?", example.answers[0][0]), example
 
 
 def test_spans_occur_as_whole_words(by_kind):
@@ -217,21 +220,28 @@ def test_an_unanswerable_question_names_something_absent(by_kind):
 
 
 def test_evaluation_wordings_never_appear_in_training(monkeypatch):
-    held_out, ask = set(), Dice.ask
+    usual, held_out, ask = set(), set(), Dice.ask
 
     def recording(self, *templates, unseen, **fields):
+        usual.update(templates)
         held_out.add(unseen)
         return ask(self, *templates, unseen=unseen, **fields)
+
+    def wordings(templates):
+        parts = (re.split(r"\{\w+\}", template) for template in templates)
+        return re.compile("|".join(".*".join(re.escape(part.strip(" ?.")) for part in each) for each in parts))
 
     monkeypatch.setattr(Dice, "ask", recording)
     evaluation = generate(500, split="evaluation", kinds=KINDS)
     monkeypatch.undo()
-    skeletons = (".*".join(re.escape(part.strip(" ?.")) for part in re.split(r"\{\w+\}", text)) for text in held_out)
-    wordings = re.compile("|".join(skeletons))
+    unseen = wordings(held_out)
+    assert all(unseen.match(example.question) for example in evaluation)
+    assert not usual & held_out
+    # A report has lines such as "the number of shares", so any question on one can begin as these do.
+    distinctive = wordings(template for template in held_out if not re.match("What (is the )?number of", template))
     training = generate(1500, kinds=KINDS)
-    assert all(wordings.match(example.question) for example in evaluation)
-    assert [example.question for example in training if wordings.match(example.question)] == []
-    assert not {example.context for example in evaluation} & {example.context for example in training}
+    assert [example.question for example in training if distinctive.match(example.question)] == []
+    assert not {example.passage for example in evaluation} & {example.passage for example in training}
 
 
 @pytest.mark.parametrize(

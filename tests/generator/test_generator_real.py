@@ -5,7 +5,7 @@ import pytest
 
 from drop_multispan.generator import REAL_KINDS, generate_from, kind_of
 from drop_multispan.generator.extractors import read_passage
-from drop_multispan.generator.extractors.excerpts import split_sentences
+from drop_multispan.generator.extractors.excerpts import sentences_of
 from drop_multispan.generator.facts import Date, Detail, Details, Game, Listing, Period, Shares, Tally, Timeline
 from drop_multispan.model.config.errors import InputError
 
@@ -17,11 +17,11 @@ GAME = (
 
 
 def read(text, kind):
-    return [fact for fact in read_passage(split_sentences(text)).facts if isinstance(fact, kind)]
+    return [fact for fact in read_passage(sentences_of(text)).facts if isinstance(fact, kind)]
 
 
 def test_initials_and_decimals_end_no_sentence():
-    assert split_sentences("Gen. J. Orl won 3.5 miles. He left St. Ives.") == [
+    assert sentences_of("Gen. J. Orl won 3.5 miles. He left St. Ives.") == [
         "Gen. J. Orl won 3.5 miles.",
         "He left St. Ives.",
     ]

@@ -84,6 +84,8 @@ def test_an_answer_is_a_plain_dictionary_scored_by_head_and_derivation(model):
         "expression": None,
         "evidence": [],
         "head_scores": pytest.approx(dict(zip(model.heads, output.logits[0].exp().tolist(), strict=True)), 1e-4),
+        "value": counts.argmax().item(),
+        "scale": "",
     }
 
 

@@ -34,12 +34,17 @@ def processor():
 def tokenized(monkeypatch):
     """The strings of each call of the tokenizer."""
     calls, original = [], PairTokenizer.__call__
-    monkeypatch.setattr(PairTokenizer, "__call__", lambda *args: (calls.append(args[1]), original(*args))[1])
+
+    def recording(tokenizer, texts, config):
+        calls.append([text.string for text in texts])
+        return original(tokenizer, texts, config)
+
+    monkeypatch.setattr(PairTokenizer, "__call__", recording)
     return calls
 
 
 def test_rows_collate_to_the_batch_that_the_processor_makes_from_text(processor):
-    texts = [e.question for e in EXAMPLES], [e.context for e in EXAMPLES], [e.answers[0] for e in EXAMPLES]
+    texts = [e.question for e in EXAMPLES], [e.context for e in EXAMPLES], [e.label for e in EXAMPLES]
     stored = processor.collate(derive(EXAMPLES, processor).to_list())
     torch.testing.assert_close(stored, processor(*texts))
 
@@ -77,7 +82,8 @@ def test_the_cache_serves_the_same_work_and_options_of_answering(processor, toke
 
 @pytest.mark.parametrize(
     "change",
-    [{"id": "new"}, {"question": "Why?"}, {"context": "None."}, {"answers": [["7"]]}, {"starts": [0]}],
+    [{"id": "new"}, {"question": "Why?"}, {"context": "None."}, {"answers": [["7"]]}, {"starts": [0]}]
+    + [{"table": [["Denver"]]}, {"scale": "million"}, {"formula": "count"}],
     ids=lambda change: next(iter(change)),
 )
 def test_a_change_of_data_misses_the_cache(processor, tokenized, change):

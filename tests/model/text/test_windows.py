@@ -38,7 +38,7 @@ def test_tokens_take_their_own_windows_vectors_and_the_question_the_mean(family)
         tokens, _ = encode(model.encoder, batch, features["places"], features["question_mask"])
     for row, pair in enumerate(model.processor.pairs(*texts)):
         asked, questions, passage = len(pair.question), [], []
-        for start, stop, own_start, own_stop in place_windows(len(pair.passage), 32 - 3 - asked, 8):
+        for start, stop, own_start, own_stop, _ in place_windows(len(pair.passage), 32 - 3 - asked, 8):
             inputs = {"input_ids": torch.tensor([[2, *pair.question.ids, 3, *pair.passage.ids[start:stop], 3]]).long()}
             if family == "bert":
                 inputs["token_type_ids"] = (torch.arange(inputs["input_ids"].shape[1]) >= asked + 2).long()[None]
