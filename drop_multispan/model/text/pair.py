@@ -1,6 +1,6 @@
 """A question with its passage, as heads see them: one sequence of tokens, the question's first."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property, wraps
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..config.configuration_drop import DropConfig
+from .cells import NO_CELL
 from .numerals import Numeral
 from .tokenized_text import DELIMITER, T, Text
 
@@ -99,7 +100,28 @@ class Pair:
         if len(tokens) <= limit:
             return np.arange(len(tokens))
         self.caps.add("max_operands")
-        return np.sort(np.argsort(-self.relevance(tokens), kind="stable")[:limit])
+        relevance = self.relevance(tokens)
+        if self.config.table_features and len(self.passage.cells):
+            relevance = relevance + self._relevance_of_cells[self.passage.token_cells[tokens]]
+        return np.sort(np.argsort(-relevance, kind="stable")[:limit])
+
+    @cached_property
+    def _relevance_of_cells(self) -> np.ndarray:
+        """How much of the question is in each cell's row and in its column's header. `NO_CELL` selects a last 0."""
+        passage, (places, weights) = self.passage, self._shared_words
+        of_rows: dict[tuple[int, int], float] = defaultdict(float)
+        of_columns: dict[tuple[int, int], float] = defaultdict(float)
+        indices = passage.token_cells[np.minimum(places, len(passage) - 1)]
+        for index, weight in zip(indices.tolist(), weights.tolist(), strict=True):
+            if index == NO_CELL:
+                continue
+            cell = passage.cells.all[index]
+            if cell.row < passage.cleaned.tables[cell.table].header_rows:
+                of_columns[cell.table, cell.column] += weight
+            else:
+                of_rows[cell.table, cell.row] += weight
+        by_cell = [of_rows[cell.table, cell.row] + of_columns[cell.table, cell.column] for cell in passage.cells.all]
+        return np.array([*by_cell, 0])
 
     @cached_property
     def _kept_numerals(self) -> list[tuple[Text, np.ndarray]]:
