@@ -1,7 +1,8 @@
 """What a question is asked of: a text, a table, or both; and the checks on what a caller gives as one."""
 
 import datetime
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,9 @@ from ..config.errors import InputError
 Rows = tuple[tuple[str, ...], ...]
 
 _TABLE_FORMS = "a DataFrame, a list of rows with the header first, or a dictionary of columns"
+_UNNAMED = re.compile(r"^Unnamed: \d+(?:_level_\d+)?$")  # what pandas calls a column whose header is blank
+_ROW_NUMBER = re.compile(r"[0-9]{1,9}")
+_YEARS = range(1800, 2100)
 
 
 class Passage(NamedTuple):
@@ -60,6 +64,8 @@ def paired(question: Any, context: Any, table: Any, config: DropConfig) -> tuple
     passages = [Passage(*parts) for parts in zip(_repeated(contexts, count), _repeated(tables, count), strict=True)]
     for index, passage in enumerate(passages):
         if not passage.table and (not passage.context or passage.context.isspace()):
+            if context is None:
+                raise InputError(f"{_where('table', table if _holds_tables(table) else None, index)} is empty.")
             raise InputError(f"{_where('context', context, index)} is empty.")
         if passage.table and passage.characters > config.max_passage_chars:
             raise InputError(_too_large(passage.characters, config.max_passage_chars))
@@ -96,7 +102,7 @@ def _holds_tables(given: Any) -> bool:
     """Whether this is a list with a table or None for each question, rather than one table's rows."""
     if not isinstance(given, list | tuple) or not given:
         return False
-    if any(item is None or hasattr(item, "columns") for item in given):
+    if any(item is None or hasattr(item, "columns") or getattr(item, "ndim", 0) == 2 for item in given):
         return True
     first = next((item for item in given if _is_filled(item)), ())
     parts = list(first.values() if isinstance(first, Mapping) else first)
@@ -118,11 +124,13 @@ def _tables(given: Iterable[Any], limit: int) -> list[Rows]:
 
 def as_rows(table: Any, limit: int) -> Rows:
     """Any accepted form of a table, as rows of text. One with more than `limit` cells is refused unread."""
+    if hasattr(table, "columns") and hasattr(table, "to_pandas"):  # Arrow and Polars iterate over columns
+        table = table.to_pandas()
     if hasattr(table, "columns") and hasattr(table, "itertuples"):
         _check_cells(table.size, limit)
         rows = _frame_rows(table)
     elif isinstance(table, Mapping):
-        rows = _column_rows(table)
+        rows = _column_rows(table, limit)
     elif isinstance(table, str):
         raise InputError(f"table must be {_TABLE_FORMS}. A Markdown or CSV table that is text goes in context.")
     elif _is_list(table):
@@ -152,20 +160,30 @@ def _too_large(characters: int, limit: int) -> str:
 
 def _frame_rows(frame: Any) -> list[Any]:
     """An index that labels the rows becomes the first column, and each level of the columns a header row."""
-    labels_rows = any(name is not None for name in frame.index.names) or frame.index.dtype.kind not in "iu"
-    index_names = list(frame.index.names) if labels_rows else []
-    header = []
-    for level in range(frame.columns.nlevels):
-        corner = index_names if level == frame.columns.nlevels - 1 else [None] * len(index_names)
-        header.append([*corner, *frame.columns.get_level_values(level)])
+    index = frame.index
+    labels_rows = any(name is not None for name in index.names) or _are_labels(index)
+    blanks = [""] * (frame.columns.nlevels - 1)
+    headings = [[name, *blanks] for name in index.names] if labels_rows else []
+    headings += [column if frame.columns.nlevels > 1 else [column] for column in frame.columns]
+    headings = [[_UNNAMED.sub("", _cell_text(level)) for level in heading] for heading in headings]
+    if blanks and headings:  # a row that starts with a label would be taken for one of the body
+        headings[0] = [" ".join(filter(None, headings[0])), *blanks]
     body = [list(row) for row in frame.itertuples(index=False, name=None)]
-    if labels_rows:
-        labels = [label if frame.index.nlevels > 1 else (label,) for label in frame.index]
+    if labels_rows and body:
+        labels = [label if index.nlevels > 1 else (label,) for label in index]
         body = [[*label, *row] for label, row in zip(labels, body, strict=True)]
-    return header + body
+    return [*zip(*headings, strict=True), *body]
 
 
-def _column_rows(columns: Mapping[Any, Any]) -> list[Any]:
+def _are_labels(keys: Collection[Any]) -> bool:
+    """Whole numbers only count the rows, unless they are all years."""
+    numbers = [key for key in keys if isinstance(key, int | np.integer)]
+    return len(numbers) < len(keys) or (bool(numbers) and all(int(number) in _YEARS for number in numbers))
+
+
+def _column_rows(columns: Mapping[Any, Any], limit: int) -> list[Any]:
+    if columns and all(isinstance(column, Mapping) for column in columns.values()):
+        return _keyed_rows(columns, limit)
     cells = []
     for name, column in columns.items():
         if not (_is_list(column) or isinstance(column, Mapping)):
@@ -175,6 +193,16 @@ def _column_rows(columns: Mapping[Any, Any]) -> list[Any]:
         sizes = ", ".join(f"{name!r} has {len(column)}" for name, column in zip(columns, cells, strict=True))
         raise InputError(f"The table's columns must have equally many cells: {sizes}.")
     return [list(columns), *zip(*cells, strict=True)]
+
+
+def _keyed_rows(columns: Mapping[Any, Mapping[Any, Any]], limit: int) -> list[Any]:
+    """What `DataFrame.to_dict()` gives: each column by the keys of its rows, which JSON has turned into text."""
+    keys = list(dict.fromkeys(key for column in columns.values() for key in column))
+    _check_cells(len(keys) * len(columns), limit)
+    rows = [list(columns), *([column.get(key) for column in columns.values()] for key in keys)]
+    if not _are_labels([int(key) if isinstance(key, str) and _ROW_NUMBER.fullmatch(key) else key for key in keys]):
+        return rows
+    return [[label, *row] for label, row in zip(["", *keys], rows, strict=True)]
 
 
 def _cell_text(cell: Any) -> str:
