@@ -1,5 +1,6 @@
 """A question or a passage with its tokens, words and numerals: the one text path of training and answering."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
@@ -16,6 +17,7 @@ from .words import Range, Words
 T = TypeVar("T")
 
 DELIMITER = -1
+_DIGIT = regex.compile(r"\d")
 _ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}]")
 
 
@@ -159,7 +161,21 @@ class Text:
             return None
         first, last = self.words.trim(first, last)
         low, high = self.words.spans[first][0], self.words.spans[last][1]
-        return (low, high) if whole_words else (max(low, start), min(high, end))
+        return self._with_signs(low, high) if whole_words else (max(low, start), min(high, end))
+
+    def _with_signs(self, start: int, end: int) -> tuple[int, int]:
+        """These characters, with the sign of a number at either end: the brackets of a loss are not loose."""
+        if not _DIGIT.search(self.string, start, end):
+            return start, end
+        first = bisect_left(self._negatives, start, key=lambda numeral: numeral.anchor)
+        stop = bisect_left(self._negatives, end, key=lambda numeral: numeral.anchor)
+        if first == stop:
+            return start, end
+        return min(start, self._negatives[first].start), max(end, self._negatives[stop - 1].end)
+
+    @cached_property
+    def _negatives(self) -> list[Numeral]:
+        return [numeral for numeral in self.numerals if numeral.value < 0 and not numeral.multiplied]
 
     def select(self, ranges: Sequence[tuple[int, int]]) -> "Text":
         """The text of these slices of tokens alone. Offsets still lead to the original."""
