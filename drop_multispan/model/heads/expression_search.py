@@ -19,6 +19,7 @@ from .amounts import is_derived, rounding_of, targets
 from .arrangements import Arrangement, Chain, Chosen, Line
 from .expressions import Expression, places_of
 from .operand_items import Operands
+from .operation_table import DEFAULT_PLACES
 
 MAX_SET_SEARCH = 12  # operands of one measure among which sets of three and more are searched
 MAX_WIDER_SEARCH = 6  # operands, nearest to the question's words, among which the wider steps search
@@ -32,7 +33,10 @@ def find_expressions(operands: Operands, gold: Gold) -> list[Expression]:
         return []
     if gold.formula is not None:
         near = _near_gold(following(operands, gold.formula), gold.number)
-        return [found for found in near if _gives(found, gold, places=None)]
+        found = [expression for expression in near if _gives(expression, gold, places=None)]
+        # A gold 14 may be 13.96 rounded, but not if the same numbers also give 14 itself.
+        exact = gold.without_formula()
+        return [expression for expression in found if _gives(expression, exact, DEFAULT_PLACES)] or found
     cued = [name for name in operands.cued if name in operands.values]
     simple = [name for name in cued if _is_simple(operands.table[name].operands)]
     found = _among(operands, simple, gold)

@@ -1,5 +1,6 @@
 """The answer that supervises a question, and where it is mentioned."""
 
+import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -56,6 +57,11 @@ class Gold:
         # For each string, ranges of tokens in the pair's sequence.
         self.mentions = list(found.values())
         self.number = parse_number(self.strings[0]) if len(self.strings) == 1 else None
+
+    def without_formula(self) -> "Gold":
+        other = copy.copy(self)
+        other.formula = None
+        return other
 
     @property
     def single_spans(self) -> list[Range]:
