@@ -82,8 +82,16 @@ def test_the_cache_serves_the_same_work_and_options_of_answering(processor, toke
 
 @pytest.mark.parametrize(
     "change",
-    [{"id": "new"}, {"question": "Why?"}, {"context": "None."}, {"answers": [["7"]]}, {"starts": [0]}]
-    + [{"table": [["Denver"]]}, {"scale": "million"}, {"formula": "count"}],
+    [
+        {"id": "new"},
+        {"question": "Why?"},
+        {"context": "None."},
+        {"answers": [["7"]]},
+        {"starts": [0]},
+        {"table": [["Denver"]]},
+        {"scale": "million"},
+        {"formula": "count"},
+    ],
     ids=lambda change: next(iter(change)),
 )
 def test_a_change_of_data_misses_the_cache(processor, tokenized, change):

@@ -1,0 +1,31 @@
+import pytest
+from reports import stirred
+
+from drop_multispan import DropPipeline, InputError
+
+QUESTION, CONTEXT = "How many?", "Ann won 24 to 20."
+
+
+@pytest.fixture(scope="module")
+def model():
+    return stirred()
+
+
+def test_answers_below_it_are_left_out(model):
+    ranked = model.predict(QUESTION, CONTEXT, top_k=5)
+    assert model.predict(QUESTION, CONTEXT, top_k=5, min_score=ranked[2]["score"]) == ranked[:3]
+    assert model.predict(QUESTION, CONTEXT, min_score=ranked[0]["score"]) == ranked[0]
+
+
+def test_if_none_reaches_it_the_answer_is_empty_but_keeps_its_score(model):
+    best = model.predict(QUESTION, CONTEXT, heads=["arithmetic", "count"])
+    empty = {"answer": "", "answers": [], "start": 0, "end": 0, "expression": None, "evidence": []}
+    expected = best | empty | {"value": None, "scale": ""}
+    for ask in (model.predict, DropPipeline(model, device="cpu")):
+        assert ask(QUESTION, CONTEXT, heads=["arithmetic", "count"], min_score=1) == expected
+
+
+@pytest.mark.parametrize("value", [-0.1, 50, float("nan"), "0.5", True])
+def test_it_must_be_a_probability(model, value):
+    with pytest.raises(InputError, match="min_score"):
+        model.predict(QUESTION, CONTEXT, min_score=value)
