@@ -1,13 +1,16 @@
 """The one record that every reader and generator yields."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
 
-from datasets import Dataset, Features, List, Value
-
-from ..model.text.gold import Label
 from ..model.text.passage import Passage
+
+# These take seconds to import, and reading or scoring a file needs neither.
+if TYPE_CHECKING:
+    from datasets import Dataset
+
+    from ..model.text.gold import Label
 
 
 @dataclass(frozen=True)
@@ -44,30 +47,33 @@ class Example:
         return Passage(self.context, tuple(tuple(row) for row in self.table))
 
     @property
-    def label(self) -> Label | None:
+    def label(self) -> "Label | None":
         """The answer that supervises training, with all that is known of it."""
+        from ..model.text.gold import Label
+
         return Label(self.answers[0], self.starts, self.scale, self.formula) if self.answers else None
 
 
-FEATURES = Features(
-    id=Value("string"),
-    question=Value("string"),
-    context=Value("large_string"),
-    answers=List(List(Value("string"))),
-    type=Value("string"),
-    starts=List(Value("int32")),
-    table=List(List(Value("string"))),
-    scale=Value("string"),
-    formula=Value("string"),
-)
-
-
-def to_dataset(examples: Iterable[Example]) -> Dataset:
+def to_dataset(examples: Iterable[Example]) -> "Dataset":
     """The examples as a `Dataset` with one column for each field."""
+    from datasets import Dataset, Features, List, Value
+
+    features = Features(
+        id=Value("string"),
+        question=Value("string"),
+        context=Value("large_string"),
+        answers=List(List(Value("string"))),
+        type=Value("string"),
+        starts=List(Value("int32")),
+        table=List(List(Value("string"))),
+        scale=Value("string"),
+        formula=Value("string"),
+    )
     rows = list(examples)
-    return Dataset.from_dict({name: [getattr(row, name) for row in rows] for name in FEATURES}, features=FEATURES)
+    return Dataset.from_dict({name: [getattr(row, name) for row in rows] for name in features}, features=features)
 
 
 def from_rows(rows: Iterable[Mapping[str, Any]]) -> Iterator[Example]:
     """The inverse of `to_dataset`; other columns are ignored, and those that an older format lacks get defaults."""
-    return (Example(**{name: row[name] for name in FEATURES if name in row}) for row in rows)
+    names = [column.name for column in fields(Example)]
+    return (Example(**{name: row[name] for name in names if name in row}) for row in rows)

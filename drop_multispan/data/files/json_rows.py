@@ -2,28 +2,45 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from ...model.config.errors import InputError
 from .columns import Role
 from .options import ReadOptions
 from .rows import Row, Table, make_unique
+from .spool import Keep
 
 _GROUPS = ("qa_pairs", "qas", "paragraphs")
 
 
-def read_json(text: str, name: str, roles: Sequence[Role], options: ReadOptions, keyed: str | None = None) -> Table:
-    """`keyed` names the column that the values of an `{id: value}` object go to."""
+def read_json(
+    text: Iterable[str], name: str, roles: Sequence[Role], options: ReadOptions, keyed: str | None, keep: Keep
+) -> Table:
+    """`text` comes in pieces of whole lines. `keyed` names the column for the values of an `{id: value}` object."""
+
+    def line_rows() -> Iterator[Row]:
+        return (_line(line, number, name, options) for number, line in _lines(text))
+
+    opening = [line for _, line in islice(_lines(text), 2)]
+    # One document cannot go on after an object has ended, so most JSON Lines need never be in memory whole.
+    if len(opening) == 2 and not next(line_rows()).error:
+        return unfold(name, keep(line_rows()), keep)
     try:
-        document = _parse(text, name, options)
+        document = _parse("".join(text), name, options)
     except json.JSONDecodeError as error:
-        lines = re.split(r"\r\n?|\n", text)
-        if not _is_json_lines(lines, name, options):
+        if opening[0].strip() in "[{" or all(row.error for row in islice(line_rows(), 2)):
             cause = f"this is not valid JSON ({error.msg})"
             raise InputError(f"{name}, line {error.lineno}, column {error.colno}: {cause}.") from None
-        return unfold(name, [_line(line, n, name, options) for n, line in enumerate(lines, 1) if line.strip()])
-    return unfold(name, _document_rows(document, roles, keyed))
+        return unfold(name, keep(line_rows()), keep)
+    return unfold(name, _document_rows(document, roles, keyed), keep)
+
+
+def _lines(text: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    lines = (line[1] for piece in text for line in re.finditer(r"([^\r\n]*)(?:\r\n?|\n|$)", piece) if line[0])
+    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
 
 
 def _parse(text: str, name: str, options: ReadOptions) -> Any:
@@ -50,11 +67,6 @@ def _keep_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(record) == len(pairs):
         return record
     return dict(zip(make_unique(key for key, _ in pairs), (value for _, value in pairs), strict=True))
-
-
-def _is_json_lines(lines: list[str], name: str, options: ReadOptions) -> bool:
-    first = [line for line in lines if line.strip()][:2]
-    return first[0].strip() not in "[{" and any(not _line(line, 0, name, options).error for line in first)
 
 
 def _line(line: str, number: int, name: str, options: ReadOptions) -> Row:
@@ -110,11 +122,11 @@ def _group(record: Mapping[str, Any]) -> str | None:
     return next((key for key in record if key.lower() in _GROUPS and isinstance(record[key], list)), None)
 
 
-def unfold(name: str, rows: list[Row]) -> Table:
+def unfold(name: str, rows: Collection[Row], keep: Keep) -> Table:
     """A table with one row a question, each with the fields of the passage and article that hold it."""
     if not any(_group(row.cells) for row in rows):
         return Table(name, rows)
-    return Table(name, [question for row in rows for question in _questions(row)], nested=True)
+    return Table(name, keep(question for row in rows for question in _questions(row)), nested=True)
 
 
 def _questions(row: Row) -> Iterator[Row]:

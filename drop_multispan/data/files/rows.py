@@ -1,11 +1,13 @@
 """The form that every format is read into: rows of named cells that know where they came from."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ...model.config.errors import InputError
+from .spool import DiskCounts
 
 Grid = list[list[Any]]
 
@@ -28,12 +30,12 @@ class Table:
     """`nested` rows come from a layout that groups questions under passages; `sheet_like` cells cannot hold lists."""
 
     name: str
-    rows: list[Row]
+    rows: Collection[Row]
     delimiter: str = ""
     nested: bool = False
     sheet_like: bool = False
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(name for row in self.rows for name in row.cells))
 
@@ -41,18 +43,30 @@ class Table:
         """An error that names the file, the row and the column."""
         return InputError(f"{self.name}, {row.place}{f', column {column!r}' if column else ''}: {cause}")
 
+    def refuse_if_unusable(self, lack: str) -> None:
+        """Raise an error unless some row could be read. `lack` is the message for a table with no rows."""
+        if not self.rows:
+            raise InputError(f"{self.name}: {lack}")
+        if all(row.error for row in self.rows):
+            first = next(iter(self.rows))
+            raise self.error(first, None, first.error)
+
 
 def make_unique(names: Iterable[str]) -> list[str]:
     """The names in order, with `#2`, `#3` and so on after those that came before."""
-    unique = list(names)
-    taken, counts = set(unique), dict.fromkeys(unique, 0)
-    for index, name in enumerate(unique):
-        counts[name] += 1
-        if counts[name] > 1:
-            while f"{name}#{counts[name]}" in taken:
-                counts[name] += 1
-            unique[index] = f"{name}#{counts[name]}"
-    return unique
+    return list(unique_names(list(names), {}))
+
+
+def unique_names(names: Iterable[str], counts: dict[str, int] | DiskCounts) -> Iterator[str]:
+    """As `make_unique`, going through the names twice and counting them in `counts`, which starts empty."""
+    for name in names:
+        counts[name] = 0
+    for name in names:
+        count = (counts.get(name) or 0) + 1
+        while count > 1 and counts.get(f"{name}#{count}") is not None:
+            count += 1
+        counts[name] = count
+        yield name if count == 1 else f"{name}#{count}"
 
 
 def simplify(name: object) -> str:

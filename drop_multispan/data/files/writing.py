@@ -6,16 +6,21 @@ import json
 import logging
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Any
 
 from ...model.config.errors import InputError
-from .atomic import PathLike, atomic_path, write_text
+from .atomic import PathLike, atomic_path
 from .formula_guard import protect
 from .rows import simplify
+from .spool import Recomputed
 
 logger = logging.getLogger(__name__)
+
+# Rows that can be gone through more than once, though they need not be in memory.
+Records = Iterable[Mapping[str, Any]]
 
 FORMATS = ("json", "jsonl", "csv", "tsv", "xlsx", "leaderboard")
 SHEETS = ("csv", "tsv", "xlsx")
@@ -23,6 +28,7 @@ PREFIX = "predicted_"
 
 _EXCEL_CELL_CHARS, _EXCEL_ROWS = 32_767, 1_048_576
 _EXCEL_FIRST_YEAR = 1900
+_ROWS_THAT_SET_WIDTHS = 50
 
 
 def output_format(path: PathLike, chosen: str | None = None) -> str:
@@ -33,49 +39,77 @@ def output_format(path: PathLike, chosen: str | None = None) -> str:
     return found
 
 
-def join_answers(rows: Sequence[Mapping[str, Any]], answers: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+def check_row_count(path: PathLike, form: str, count: int) -> None:
+    """Refuse more rows than the format holds, below its header."""
+    if form == "xlsx" and count >= _EXCEL_ROWS:
+        raise InputError(f"{path}: Excel holds {_EXCEL_ROWS:,} rows at most. Write .csv or .jsonl.")
+
+
+def join_answers(rows: Records, answers: Records) -> Records:
     """Each row followed by its answer's fields, which all get a prefix if a column has the name of any of them."""
-    taken = {simplify(name) for row in rows for name in row}
-    fields = {"answer", "answers"}.union(*answers)
+    taken = set(map(simplify, _names(rows)))
+    fields = {"answer", "answers", *_names(answers)}
     prefix = ""
     while any(simplify(prefix + name) in taken for name in fields):
         prefix += PREFIX
-    return [
-        {**row, **{prefix + name: value for name, value in answer.items()}}
-        for row, answer in zip(rows, answers, strict=True)
-    ]
 
+    def join(row: Mapping[str, Any], answer: Mapping[str, Any]) -> dict[str, Any]:
+        return {**row, **{prefix + name: value for name, value in answer.items()}}
 
-def leaderboard(predictions: Mapping[str, Mapping[str, Any]]) -> dict[str, str | list[str]]:
-    """DROP's `{id: answer or [spans]}`, from the model's dictionaries."""
-    spans = {id_: prediction["answers"] for id_, prediction in predictions.items()}
-    return {id_: list(answer) if len(answer) > 1 else "".join(answer) for id_, answer in spans.items()}
+    return Recomputed(lambda: starmap(join, zip(rows, answers, strict=True)))
 
 
 def write_leaderboard(
-    path: PathLike, predictions: Mapping[str, Mapping[str, Any]], inputs: Iterable[PathLike] = ()
+    path: PathLike, predictions: Iterable[tuple[str, Mapping[str, Any]]], inputs: Iterable[PathLike] = ()
 ) -> None:
-    """Write `leaderboard(predictions)`, whole or not at all."""
-    write_text(path, json.dumps(leaderboard(predictions), ensure_ascii=False, indent=2) + "\n", inputs)
+    """Write DROP's `{id: answer or [spans]}` whole or not at all, from pairs of an id and the model's dictionary."""
+
+    def entry(id_: str, prediction: Mapping[str, Any]) -> str:
+        spans = prediction["answers"]
+        alone = json.dumps({id_: list(spans) if len(spans) > 1 else "".join(spans)}, ensure_ascii=False, indent=2)
+        return alone.removeprefix("{\n").removesuffix("\n}")
+
+    with atomic_path(path, inputs) as temporary:
+        _write_pieces(temporary, _enclosed("{", starmap(entry, predictions), "}"))
 
 
-def write_rows(
-    path: PathLike, rows: Sequence[Mapping[str, Any]], form: str | None = None, inputs: Iterable[PathLike] = ()
-) -> None:
+def write_rows(path: PathLike, rows: Records, form: str | None = None, inputs: Iterable[PathLike] = ()) -> None:
     """Write the rows whole or not at all, and never over one of the inputs."""
     form = output_format(path, form)
-    if form == "json":
-        write_text(path, "[\n" + ",\n".join(map(_json, rows)) + "\n]\n", inputs)
-    elif form == "jsonl":
-        write_text(path, "".join(_json(row) + "\n" for row in rows), inputs)
-    else:
-        header = list(dict.fromkeys(name for row in rows for name in row))
-        grid: list[list[Any]] = [header, *([row.get(name) for name in header] for row in rows)]
-        with atomic_path(path, inputs) as temporary:
-            if form == "xlsx":
-                _write_excel(temporary, grid, str(path))
-            else:
-                _write_delimited(temporary, grid, "\t" if form == "tsv" else ",")
+    with atomic_path(path, inputs) as temporary:
+        if form == "json":
+            _write_pieces(temporary, _enclosed("[", map(_json, rows), "]"))
+        elif form == "jsonl":
+            _write_pieces(temporary, (_json(row) + "\n" for row in rows))
+        elif form == "xlsx":
+            check_row_count(path, form, sum(1 for _ in rows))
+            _write_excel(temporary, _grid(rows), str(path))
+        else:
+            _write_delimited(temporary, _grid(rows), "\t" if form == "tsv" else ",")
+
+
+def _names(rows: Records) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def _grid(rows: Records) -> Iterator[list[Any]]:
+    header = _names(rows)
+    yield header
+    for row in rows:
+        yield [row.get(name) for name in header]
+
+
+def _enclosed(opening: str, entries: Iterable[str], closing: str) -> Iterator[str]:
+    """A JSON array or object, with each entry on a new line."""
+    yield opening
+    for number, entry in enumerate(entries):
+        yield f",\n{entry}" if number else f"\n{entry}"
+    yield f"\n{closing}\n"
+
+
+def _write_pieces(path: Path, pieces: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        file.writelines(pieces)
 
 
 def _json(value: Any) -> str:
@@ -97,7 +131,7 @@ def _text(value: Any) -> str:
     return "" if _finite(value) is None else str(value)
 
 
-def _write_delimited(path: Path, grid: list[list[Any]], delimiter: str) -> None:
+def _write_delimited(path: Path, grid: Iterable[list[Any]], delimiter: str) -> None:
     # Excel takes a file without the byte-order mark for Windows-1252.
     with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         # Quoting everything keeps a cell whole in a spreadsheet that splits at semicolons as well.
@@ -105,21 +139,20 @@ def _write_delimited(path: Path, grid: list[list[Any]], delimiter: str) -> None:
         writer.writerows([protect(_text(cell)) for cell in record] for record in grid)
 
 
-def _write_excel(path: Path, grid: list[list[Any]], name: str) -> None:
+def _write_excel(path: Path, grid: Iterator[list[Any]], name: str) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    if len(grid) > _EXCEL_ROWS:
-        raise InputError(f"{name}: Excel holds {_EXCEL_ROWS:,} rows at most. Write .csv or .jsonl.")
+    first = list(islice(grid, _ROWS_THAT_SET_WIDTHS))
     book = Workbook(write_only=True)
     sheet = book.create_sheet("answers")
     sheet.freeze_panes = "A2"
-    for index, column in enumerate(zip(*grid[:50], strict=True), 1):
+    for index, column in enumerate(zip(*first, strict=True), 1):
         sheet.column_dimensions[get_column_letter(index)].width = min(max(len(_text(c)) for c in column) + 2, 50)
     shortened = 0
-    for number, record in enumerate(grid):
+    for number, record in enumerate(chain(first, grid)):
         cells = []
         for value in map(_excel_value, record):
             if isinstance(value, str) and (fitted := _fit_cell(value)) != value:

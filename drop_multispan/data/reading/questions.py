@@ -1,12 +1,11 @@
 """Read questions from a file, a Hub dataset, a `Dataset`, a DataFrame or a list of rows."""
 
+import os
 import random
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
-
-from datasets import Dataset, load_dataset
 
 from ...model.config.errors import InputError
 from ...model.text.passage import Passage
@@ -14,8 +13,9 @@ from ..example import Example
 from ..files import columns
 from ..files.cells import CellError, as_text
 from ..files.options import ReadOptions
-from ..files.rows import Table, make_unique
+from ..files.rows import Row, Table, unique_names
 from ..files.sources import Source, read_table
+from ..files.spool import DiskCounts, Keep
 from .layouts import flatten
 from .repeated_rows import group_repeats, merge_repeats
 from .row_reader import RowReader, checked_text, read_cell
@@ -42,8 +42,16 @@ def read_examples(source: Source, options: ReadOptions | None = None, *, labelle
     The format is recognised from the content. The first bad row raises `InputError`.
     """
     options = options or ReadOptions()
-    split = str(source.split) if isinstance(source, Dataset) else ""
-    return _examples(_table(source, options), options, labelled, split)
+    return _examples(_table(source, options), options, labelled, _split_name(source))
+
+
+def _split_name(source: Source) -> str:
+    """Only a `Dataset` has one."""
+    if isinstance(source, str | os.PathLike):
+        return ""
+    from datasets import Dataset
+
+    return str(source.split) if isinstance(source, Dataset) else ""
 
 
 def read_examples_on(
@@ -57,6 +65,8 @@ def read_hub_dataset(
     name: str, config_name: str | None, split: str, options: ReadOptions | None = None, *, labelled: bool = True
 ) -> list[Example]:
     """As `read_examples`, for one split of whatever `datasets.load_dataset` takes."""
+    from datasets import load_dataset
+
     options = options or ReadOptions()
     try:
         dataset = load_dataset(name, config_name, split=split)
@@ -70,25 +80,31 @@ def read_questions(
     options: ReadOptions | None = None,
     context: str | None = None,
     table: list[list[str]] | None = None,
-) -> list[Question]:
-    """The rows to answer, all on `context` and `table` if those are given. A bad row is returned with its message."""
+    keep: Keep = list,
+) -> Collection[Question]:
+    """The rows to answer, all on `context` and `table` if those are given. A bad row is returned with its message.
+
+    They come in a list, or on disk with `keep=Spool`.
+    """
     options = options or ReadOptions()
-    file = _table(source, options)
+    file = _table(source, options, keep=keep)
     reader = RowReader(file, options, labelled=False, context=context, table=table)
     # A nested layout's gold answers are structure, not columns that the user would look for in a sheet.
     gold = [columns.answer_role(options), columns.VALIDATED, columns.STARTS, columns.SCALE, columns.FORMULA]
     names = file.columns
     left_out = [name for role in gold for name in role.matches(names)] if file.nested else []
     id_column = columns.id_role(options).find(names, file.name) or "id"
-    questions = []
-    for row, id_ in zip(file.rows, read_ids(file, options), strict=True):
+
+    def question(row: Row, id_: str) -> Question:
         cells = {id_column: id_} | {name: cell for name, cell in row.cells.items() if name not in left_out}
         if cells[id_column] in (None, ""):
             cells[id_column] = id_
         try:
-            questions.append(Question(reader.unlabelled(row, id_), cells))
+            return Question(reader.unlabelled(row, id_), cells)
         except InputError as error:
-            questions.append(Question(Example(id_, "", ""), cells, str(error)))
+            return Question(Example(id_, "", ""), cells, str(error))
+
+    questions = keep(map(question, file.rows, _unique_ids(file, options, keep)))
     reader.notes.log()
     return questions
 
@@ -114,17 +130,20 @@ def hold_out(examples: Sequence[Example], share: float, seed: int) -> tuple[list
 
 def read_ids(table: Table, options: ReadOptions) -> list[str]:
     """A unique id for each row: `question-N` for the Nth if it has none, and `#2` after a repeated one."""
-    return make_unique(id_ or f"question-{number}" for number, id_ in enumerate(_given_ids(table, options), 1))
+    return list(_unique_ids(table, options, list))
 
 
-def _given_ids(table: Table, options: ReadOptions) -> list[str]:
+def _unique_ids(table: Table, options: ReadOptions, keep: Keep) -> Iterator[str]:
+    ids = keep(id_ or f"question-{number}" for number, id_ in enumerate(_given_ids(table, options), 1))
+    return unique_names(ids, {} if keep is list else DiskCounts())
+
+
+def _given_ids(table: Table, options: ReadOptions) -> Iterator[str]:
     column = columns.id_role(options).find(table.columns, table.name)
-    ids = []
     for row in table.rows:
         text = read_cell(table, row, column, as_text).strip()
         whole = text.removesuffix(".0")  # pandas writes whole numbers so in a column with gaps
-        ids.append(whole if whole.isdigit() else text)
-    return ids
+        yield whole if whole.isdigit() else text
 
 
 def read_text(text: str, meaning: str, options: ReadOptions, source: str) -> str:
@@ -135,13 +154,10 @@ def read_text(text: str, meaning: str, options: ReadOptions, source: str) -> str
         raise InputError(f"{source}: {error}") from None
 
 
-def _table(source: Source, options: ReadOptions, name: str = "") -> Table:
+def _table(source: Source, options: ReadOptions, name: str = "", keep: Keep = list) -> Table:
     roles = [columns.question_role(options), columns.context_role(options), columns.answer_role(options)]
-    table = flatten(read_table(source, [*roles, columns.TABLE], options, name))
-    if not table.rows:
-        raise InputError(f"{table.name}: there are no questions.")
-    if all(row.error for row in table.rows):
-        raise table.error(table.rows[0], None, table.rows[0].error)
+    table = flatten(read_table(source, [*roles, columns.TABLE], options, name, keep=keep), keep)
+    table.refuse_if_unusable("there are no questions.")
     return table
 
 
@@ -155,6 +171,8 @@ def _examples(
 ) -> list[Example]:
     reader = RowReader(table, options, labelled, context, given_table)
     asked = [reader.unlabelled(row, id_) for row, id_ in zip(table.rows, read_ids(table, options), strict=True)]
+    contexts: dict[str, str] = {}  # each row came with its own copy of the passage
+    asked = [replace(example, context=contexts.setdefault(example.context, example.context)) for example in asked]
     if not labelled:
         reader.notes.log()
         return asked
@@ -164,7 +182,7 @@ def _examples(
         raise InputError(f"{table.name}, column {reader.answer!r}: every answer is blank.")
     settle(table, reader.answer, labels, options, split)
     entries = [(row, example, label) for example, (row, label) in zip(asked, labels, strict=True)]
-    repeats = [] if table.nested else group_repeats(entries, _given_ids(table, options))
+    repeats = [] if table.nested else group_repeats(entries, list(_given_ids(table, options)))
     if options.several_answers != "auto":
         entries = merge_repeats(entries, repeats, options.several_answers)
     else:

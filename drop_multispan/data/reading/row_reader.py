@@ -1,6 +1,7 @@
 """From one flat row to an `Example`."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -56,7 +57,6 @@ class RowReader:
     ) -> None:
         self.file, self.options, self.given_context, self.given_table = file, options, context, table
         self.notes = _Notes(file)
-        self.contexts: dict[str, str] = {}
         names = file.columns
         where = names, file.name
         self.question = columns.question_role(options).require(*where)
@@ -96,7 +96,7 @@ class RowReader:
         context = self.given_context or self._cell(
             row, self.context, checked_text, "passage", self.options, bool(table)
         )
-        example = Example(id_, question, self.contexts.setdefault(context, context), table=table)
+        example = Example(id_, question, context, table=table)
         if table and (size := example.passage.characters) > (limit := self.options.max_passage_chars):
             cause = f"the table and its text have {size:,} characters, over --max_passage_chars ({limit:,})."
             raise self.file.error(row, self.table, cause)
@@ -177,12 +177,14 @@ class _Notes:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.places: dict[str, list[str]] = {}
+        self.first_places: dict[str, str] = {}
+        self.counts: Counter[str] = Counter()
 
     def add(self, row: Row, note: str) -> None:
-        self.places.setdefault(note, []).append(row.place)
+        self.first_places.setdefault(note, row.place)
+        self.counts[note] += 1
 
     def log(self) -> None:
-        for note, places in self.places.items():
-            count = f"{len(places):,} of {len(self.table.rows):,} questions"
-            logger.warning("%s: %s (the first at %s) %s.", self.table.name, count, places[0], note)
+        for note, place in self.first_places.items():
+            count = f"{self.counts[note]:,} of {len(self.table.rows):,} questions"
+            logger.warning("%s: %s (the first at %s) %s.", self.table.name, count, place, note)

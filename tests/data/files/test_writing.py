@@ -31,14 +31,14 @@ def test_answers_are_read_back_as_written(tmp_path, suffix, own):
 
 
 def test_the_leaderboard_file_holds_strings_and_lists_and_is_read_back(tmp_path):
-    write_leaderboard(tmp_path / "p.json", {e.id: answer for e, answer in zip(EXAMPLES, ANSWERS, strict=True)})
+    write_leaderboard(tmp_path / "p.json", zip([e.id for e in EXAMPLES], ANSWERS, strict=True))
     assert list(json.loads((tmp_path / "p.json").read_bytes()).values())[2:5] == ["-4", SPANS[3], ""]
     assert [p["answers"] for p in read_predictions(tmp_path / "p.json", EXAMPLES).values()] == SPANS
 
 
 def test_the_users_columns_are_never_replaced():
     joined = join_answers([{"Score": 3, "note": "x"}], [{"answer": "4", "score": 0.5}])
-    assert joined == [{"Score": 3, "note": "x", "predicted_answer": "4", "predicted_score": 0.5}]
+    assert list(joined) == [{"Score": 3, "note": "x", "predicted_answer": "4", "predicted_score": 0.5}]
 
 
 ROW = {"=head": "=1+1", "b": "+44 20", "c": "@sum", "d": "-2+3", "e": "-4", "f": -1.5, "g": "007", "h": "#N/A"}
