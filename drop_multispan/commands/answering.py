@@ -1,7 +1,6 @@
-"""What `predict` and `evaluate` share: their flags, loading the model, and answering a file's questions."""
+"""What the commands that answer share: their flags, and loading the model."""
 
 import argparse
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,20 +10,16 @@ from ..data.files.cells import CellError, is_true
 from ..data.files.decoding import decode, read_bytes
 from ..data.files.options import ReadOptions
 from ..data.files.table_file import read_table_file
-from ..data.files.writing import FORMATS, SHEETS, join_answers, output_format, write_leaderboard, write_rows
-from ..data.showing import cell_names
+from ..data.files.writing import FORMATS, output_format
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
-from .terminal import printable
 
 if TYPE_CHECKING:
     from ..data.example import Example
-    from ..data.reading.questions import Question
 
 Answer = dict[str, Any]
 Predict = Callable[[Sequence["Example"]], list[Answer]]
 
-_CHUNK = 256
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "heads": {"nargs": "+", "metavar": "HEAD", "help": "Answer with these heads only."},
     "top_k": {"type": int, "help": "Give this many answers: the best, and the others as its alternatives."},
@@ -104,20 +99,42 @@ def read_passage(args: argparse.Namespace, options: ReadOptions) -> tuple[str | 
     return read_text(context, "passage", options, args.context_file or "--context"), table
 
 
+def find_model(args: argparse.Namespace) -> None:
+    """Fill in an optional MODEL. In `--handle_impossible_answer MODEL`, the parser takes it for the flag's value."""
+    from ..ready import READY
+
+    if args.model is None and (args.handle_impossible_answer or "true").lower() not in ("true", "false"):
+        args.model, args.handle_impossible_answer = args.handle_impossible_answer, "true"
+    if args.model is None:
+        args.model = READY
+
+
 def load(args: argparse.Namespace) -> Predict:
     """A function that answers examples with the model and the settings that the flags give."""
+    settings = read_settings(args)
+    return predictor(load_model(args), settings)
+
+
+def load_model(args: argparse.Namespace) -> Any:
+    """The model that the flags name, on their device."""
     import torch
 
     from .. import ready
-    from ..training.cpu_kernels import cpu_kernels
 
-    settings = _settings(args)
     device = args.device or torch.accelerator.current_accelerator(check_available=True) or "cpu"
     try:
         torch.empty(0, device=device)
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"--device {device} cannot be used: {str(error).splitlines()[0]}") from None
-    model = ready.load(args.model, device=device)
+    # A stock SQuAD model gets some new layers, which have no say. They must not make it look changed in each run.
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(0)
+        return ready.load(args.model, device=device)
+
+
+def predictor(model: Any, settings: dict[str, Any]) -> Predict:
+    """A function that answers examples. The answers after the best are its `alternatives`."""
+    from ..training.cpu_kernels import cpu_kernels
 
     @cpu_kernels(model)
     def predict(examples: Sequence["Example"]) -> list[Answer]:
@@ -133,7 +150,8 @@ def load(args: argparse.Namespace) -> Predict:
     return predict
 
 
-def _settings(args: argparse.Namespace) -> dict[str, Any]:
+def read_settings(args: argparse.Namespace) -> dict[str, Any]:
+    """The arguments of the model's `predict` that the flags give."""
     # A limit left at its default does not override the model's own.
     limits = [name for name in _LIMITS if getattr(args, name) != getattr(ReadOptions, name)]
     settings = {name: getattr(args, name) for name in [*_ARGUMENTS, *_MODEL_OPTIONS, *limits]}
@@ -143,53 +161,3 @@ def _settings(args: argparse.Namespace) -> dict[str, Any]:
         except CellError as error:
             raise InputError(f"--handle_impossible_answer: {error}") from None
     return {name: value for name, value in settings.items() if value is not None}
-
-
-def answer_file(predict: Predict, questions: Sequence["Question"], file: str) -> list[Answer]:
-    """For each question its answer, or `error`."""
-    from tqdm.auto import tqdm
-
-    from ..data.example import Example
-
-    # A wrong setting must stop the run here, so that any later refusal is a row's own.
-    predict([Example("trial", "Q", "1")])
-    answers: list[Answer] = []
-    with tqdm(total=len(questions), unit="question", disable=None) as progress:
-        for first in range(0, len(questions), _CHUNK):
-            chunk = _answer(predict, questions[first : first + _CHUNK], file)
-            for answer in chunk:
-                if "error" in answer:
-                    progress.write(printable(answer["error"]), file=sys.stderr)
-            answers += chunk
-            progress.update(len(chunk))
-    return answers
-
-
-def _answer(predict: Predict, questions: Sequence["Question"], file: str) -> list[Answer]:
-    good = [question.example for question in questions if not question.error]
-    try:
-        found = iter(predict(good) if good else [])
-    except InputError as error:
-        if len(questions) == 1:
-            return [{"error": f"{file}, id {good[0].id!r}: {error}"}]
-        middle = len(questions) // 2
-        return _answer(predict, questions[:middle], file) + _answer(predict, questions[middle:], file)
-    return [{"error": question.error} if question.error else next(found) for question in questions]
-
-
-def by_id(questions: Sequence["Question"], answers: Sequence[Answer]) -> dict[str, Answer]:
-    """The answers of the questions that were not refused."""
-    pairs = zip(questions, answers, strict=True)
-    return {question.example.id: answer for question, answer in pairs if "error" not in answer}
-
-
-def write_output(args: argparse.Namespace, questions: Sequence["Question"], answers: Sequence[Answer]) -> None:
-    """Write --output. A sheet names the cells of the evidence in a column of their own."""
-    form = output_format(args.output, args.format)
-    if form == "leaderboard":
-        write_leaderboard(args.output, by_id(questions, answers), input_files(args))
-        return
-    cells = [", ".join(cell_names(answer.get("evidence", []))) for answer in answers]
-    if form in SHEETS and any(cells):
-        answers = [{**answer, "cell": names} for answer, names in zip(answers, cells, strict=True)]
-    write_rows(args.output, join_answers([question.cells for question in questions], answers), form, input_files(args))

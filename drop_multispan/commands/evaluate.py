@@ -23,17 +23,20 @@ def run(args: argparse.Namespace) -> int:
     """0 if every question was answered, and 1 if the model refused some, which then score 0."""
     # Imported here so that --help need not wait for `datasets`.
     from ..data.reading.questions import Question, read_examples_on
+    from . import file_answers
 
     _check_outputs(args)
     options = ReadOptions.from_arguments(args)
     examples = read_examples_on(args.file, options, *answering.read_passage(args, options))
     baseline = score.read_baseline(args, examples)
     questions = [Question(e, {"id": e.id, "question": e.question, "gold": e.answers}) for e in examples if e.answers]
-    answers = answering.answer_file(answering.load(args), questions, args.file)
+    predict = answering.load(args)
+    file_answers.check_settings(predict)
+    answers = [answer for chunk in file_answers.answer_chunks(predict, questions, args.file, []) for _, answer in chunk]
 
     if args.output:
-        answering.write_output(args, questions, answers)
-    predictions = answering.by_id(questions, answers)
+        file_answers.write_output(args, questions, answers)
+    predictions = dict(file_answers.with_ids(questions, answers))
     score.show_scores(args, examples, predictions, baseline, f"{Path(args.model).name} on {Path(args.file).name}")
     return 0 if len(predictions) == len(questions) else 1
 

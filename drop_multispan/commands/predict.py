@@ -2,18 +2,29 @@
 
 import argparse
 import json
+import logging
 import sys
-from typing import TYPE_CHECKING, Any
+from collections import deque
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
+from ..data.example import Example
 from ..data.files.options import ReadOptions
+from ..data.files.spool import Spool
+from ..data.files.writing import check_row_count, output_format
+from ..data.reading.questions import Question, read_questions, read_text
 from ..model.config.errors import InputError
-from ..ready import READY
 from . import answering
+from .answering import Answer
+from .file_answers import answer_chunks, check_settings, write_output
+from .fingerprint import fingerprint
+from .journal import open_journal
 from .terminal import format_answer, printable, wants_colour
 
-if TYPE_CHECKING:
-    from ..data.example import Example
-    from ..data.reading.questions import Question
+logger = logging.getLogger(__name__)
+
+# These choose how answers are shown, and change none.
+_FLAGS_OF_FORM = ("json", "format")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,55 +41,103 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """0 if every question was answered, and 1 if some rows of a file were bad."""
-    _find_model(args)
+    answering.find_model(args)
     answering.check_output_flags(args, answering.input_files(args))
-    questions = _read(args)
-    predict = answering.load(args)
-    answers = answering.answer_file(predict, questions, args.file) if args.file else predict([questions[0].example])
+    return _answer_file(args) if args.file else _answer_question(args)
 
+
+def _answer_question(args: argparse.Namespace) -> int:
+    question = _read_question(args)
+    [answer] = answering.load(args)([question.example])
     if args.output:
-        answering.write_output(args, questions, answers)
-    for question, answer in zip(questions, answers, strict=True):
-        if args.json:
-            print(json.dumps({"id": question.example.id, **answer} if args.file else answer))
-        elif not args.output and "error" not in answer:
-            _show(question.example, answer, among_others=bool(args.file))
-    failed = sum("error" in answer for answer in answers)
-    if args.output or failed:
-        written = f", and wrote {args.output}" if args.output else ""
-        print(f"Answered {len(answers) - failed:,} of {len(answers):,} questions{written}.", file=sys.stderr)
-    return 1 if failed else 0
+        write_output(args, [question], [answer])
+    _print(args, [(question, answer)])
+    return _report(args, total=1, failed=0)
 
 
-def _find_model(args: argparse.Namespace) -> None:
-    """In `--handle_impossible_answer MODEL`, the parser takes the model for the flag's value."""
-    if args.model is None and (args.handle_impossible_answer or "true").lower() not in ("true", "false"):
-        args.model, args.handle_impossible_answer = args.handle_impossible_answer, "true"
-    if args.model is None:
-        args.model = READY
+def _answer_file(args: argparse.Namespace) -> int:
+    questions = _read_file(args)
+    settings = answering.read_settings(args)
+    model = answering.load_model(args)
+    predict = answering.predictor(model, settings)
+    check_settings(predict)
+
+    command = _command(args)
+    with open_journal(args.output, command, fingerprint(command, model, questions)) as journal:
+        total = len(questions)
+        if len(journal):
+            logger.info("Resuming: %s of %s questions were finished before.", f"{len(journal):,}", f"{total:,}")
+        try:
+            closed_pipe = _print_chunks(args, answer_chunks(predict, questions, args.file, journal))
+            if args.output:
+                write_output(args, questions, journal)
+        except KeyboardInterrupt:
+            advice = " The same command goes on from there." if journal.lasting and len(journal) else ""
+            print(f"Stopped after {len(journal):,} of {total:,} questions.{advice}", file=sys.stderr)
+            raise
+        failed = sum("error" in answer for answer in journal)
+    if closed_pipe:
+        raise closed_pipe
+    return _report(args, total, failed)
 
 
-def _read(args: argparse.Namespace) -> list["Question"]:
-    # Imported here so that --help need not wait for `datasets`.
-    from ..data.example import Example
-    from ..data.reading.questions import Question, read_questions, read_text
+def _command(args: argparse.Namespace) -> str:
+    flags = {name: value for name, value in vars(args).items() if name not in _FLAGS_OF_FORM}
+    return json.dumps(flags | {"file": str(Path(args.file).absolute())}, sort_keys=True)
 
+
+def _read_file(args: argparse.Namespace) -> Collection[Question]:
+    """The whole file is checked before the first answer, and waits on disk."""
+    options = ReadOptions.from_arguments(args)
+    questions = read_questions(args.file, options, *answering.read_passage(args, options), keep=Spool)
+    if all(question.error for question in questions):
+        raise InputError(next(iter(questions)).error)
+    if args.output:
+        check_row_count(args.output, output_format(args.output, args.format), len(questions))
+    return questions
+
+
+def _read_question(args: argparse.Namespace) -> Question:
     options = ReadOptions.from_arguments(args)
     context, table = answering.read_passage(args, options)
-    if args.file:
-        questions = read_questions(args.file, options, context, table)
-        if all(question.error for question in questions):
-            raise InputError(questions[0].error)
-        return questions
     if context is None and table is None:
         raise InputError("--question needs a passage or a table: give --context, --context_file or --table_file.")
     question = read_text(args.question, "question", options, "--question")
     cells = {"question": question, "context": context, "table": table}
     example = Example("question-1", question, context or "", table=table or [])
-    return [Question(example, {name: cell for name, cell in cells.items() if cell})]
+    return Question(example, {name: cell for name, cell in cells.items() if cell})
 
 
-def _show(example: "Example", answer: dict[str, Any], among_others: bool) -> None:
+def _report(args: argparse.Namespace, total: int, failed: int) -> int:
+    if args.output or failed:
+        written = f", and wrote {args.output}" if args.output else ""
+        print(f"Answered {total - failed:,} of {total:,} questions{written}.", file=sys.stderr)
+    return 1 if failed else 0
+
+
+def _print_chunks(args: argparse.Namespace, chunks: Iterable[list[tuple[Question, Answer]]]) -> BrokenPipeError | None:
+    """A reader that has had enough, such as `head`, must not cost --output. Its error is then returned for later."""
+    try:
+        for chunk in chunks:
+            _print(args, chunk)
+    except BrokenPipeError as error:
+        if not args.output:
+            raise
+        deque(chunks, maxlen=0)
+        return error
+    return None
+
+
+def _print(args: argparse.Namespace, answered: Iterable[tuple[Question, Answer]]) -> None:
+    for question, answer in answered:
+        if args.json:
+            print(json.dumps({"id": question.example.id, **answer} if args.file else answer))
+        elif not args.output and "error" not in answer:
+            _show(question.example, answer, among_others=bool(args.file))
+    sys.stdout.flush()
+
+
+def _show(example: Example, answer: Answer, among_others: bool) -> None:
     if among_others:
         print(printable(f"{example.id}: {example.question}"))
     for shown in [answer, *answer.get("alternatives", [])]:
