@@ -20,6 +20,7 @@ COMMANDS = {
     "preprocess": "find each answer's derivations, and report coverage",
     "push": "publish a model on the Hub, and perhaps its demo as a Space",
     "push-metric": "publish the score as an `evaluate` Space",
+    "serve": "answer the Hub's question-answering request over HTTP",
     "demo": "serve a page on which to ask a model questions",
 }
 
@@ -61,6 +62,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog = f"{parser.prog} {name}"
         if hasattr(command, "main"):  # its flags come from dataclasses, through HfArgumentParser
             return command.main(argv[1:], prog)
-        parser = argparse.ArgumentParser(prog=prog, description=COMMANDS[name].capitalize() + ".")
+        parser = argparse.ArgumentParser(prog=prog, description=f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.")
         command.add_arguments(parser)
         return command.run(parser.parse_args(argv[1:]))

@@ -19,7 +19,7 @@ ROOT = Path(drop_multispan.__file__).parent
 LAYERS = [
     {"model", "metric"},
     {"data"},
-    {"evaluation", "hub", "documents", "generator", "ready"},
+    {"evaluation", "hub", "documents", "generator", "ready", "serving"},
     {"training"},
     {"commands", "experiments"},
 ]

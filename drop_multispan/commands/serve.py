@@ -1,0 +1,50 @@
+"""Answer the Hub's question-answering request over HTTP."""
+
+import argparse
+from importlib.util import find_spec
+
+from ..data.files.options import ReadOptions
+from ..model.config.errors import InputError
+from . import answering
+
+_NEEDED = ("fastapi", "fastapi_offline", "uvicorn")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", nargs="?", help="A folder or Hub name. Default: ready.")
+    parser.add_argument("--host", default="127.0.0.1", help="By default only this machine can connect.")
+    parser.add_argument("--port", type=int, default=8000, help="Default: %(default)s. 0 takes any free port.")
+    answering.add_model_arguments(parser)
+    limits = parser.add_argument_group("limits")
+    for name, default, meaning in [
+        ("max_request_bytes", 8_000_000, "The largest request accepted, in bytes."),
+        ("max_queue", 256, "The most questions that may wait. A request beyond them is refused."),
+        ("max_passage_chars", ReadOptions.max_passage_chars, "The longest passage accepted, in characters."),
+        ("max_question_chars", ReadOptions.max_question_chars, "The longest question accepted, in characters."),
+    ]:
+        limits.add_argument(f"--{name}", type=_positive, default=default, help=f"{meaning} Default: %(default)s.")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> int:
+    if missing := [name for name in _NEEDED if find_spec(name) is None]:
+        raise InputError(f"The server needs {', '.join(missing)}: install drop-multispan with its extra [serve].")
+    from ..serving.answerer import Answerer
+    from ..serving.app import build_app
+    from ..serving.server import Server, listen
+    from ..training.cpu_kernels import cpu_kernels
+
+    answering.find_model(args)
+    settings = answering.read_settings(args)
+    # The port first, so that one that is taken is reported without a wait for the model.
+    with listen(args.host, args.port) as listener:
+        model = answering.load_model(args)
+        with cpu_kernels(model):
+            app = build_app(Answerer(model, settings), args.max_request_bytes, args.max_queue)
+            Server(app).run([listener])
+    return 0

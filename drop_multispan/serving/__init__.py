@@ -1,0 +1,1 @@
+"""A model behind HTTP. It needs the extra `serve`."""

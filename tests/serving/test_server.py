@@ -1,0 +1,281 @@
+"""A real server on loopback, with real clients."""
+
+import http.client
+import json
+import re
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import huggingface_hub.constants
+import pytest
+from approximate import approximately
+from huggingface_hub import InferenceClient
+from huggingface_hub.errors import BadRequestError
+from tiny import tiny_model
+
+from drop_multispan import Answer, generate
+from drop_multispan.model.handler import PARAMETERS
+from drop_multispan.serving import app, schema
+from drop_multispan.serving.answerer import Answerer
+from drop_multispan.serving.server import Server, listen
+
+ASKED = {"question": "Who kicked field goals?", "context": "The Bears won 24-20, with field goals by Ortiz and Berg."}
+TABLE = [["", "2031", "2030"], ["Kites", 150, 200.5]]
+MAX_BYTES, MAX_QUEUE = 20_000, 40
+PATIENCE = 60  # seconds, after which a test fails rather than hangs
+
+
+class Watched(Answerer):
+    """It notes each batch's questions, works only while `free` is set, and has a bug that one question meets."""
+
+    def __init__(self, model, defaults):
+        self.batches, self.free = [], threading.Event()
+        self.free.set()
+        super().__init__(model, defaults)
+        self.batches.clear()
+
+    def answer(self, rows, parameters):
+        self.batches.append(questions := [row["question"] for row in rows])
+        assert self.free.wait(PATIENCE)
+        if "Crash?" in questions:
+            raise RuntimeError("a secret of the server")
+        return super().answer(rows, parameters)
+
+
+class Running:
+    def __init__(self, model, **defaults):
+        self.answerer = Watched(model, defaults)
+        self.server = Server(app.build_app(self.answerer, MAX_BYTES, MAX_QUEUE))
+        listener = listen("127.0.0.1", 0)
+        self.port = listener.getsockname()[1]
+        self.thread = threading.Thread(target=self.server.run, args=[[listener]], daemon=True)
+        self.thread.start()
+        self.clients = ThreadPoolExecutor(32)
+        until(lambda: self.server.started)
+
+    def stop(self):
+        self.server.should_exit = True
+        self.answerer.free.set()
+        self.thread.join(PATIENCE)
+        self.clients.shutdown()
+        assert not self.thread.is_alive()
+
+    def connect(self):
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+
+    def call(self, method, path, body=None):
+        connection = self.connect()
+        connection.request(method, path, body)
+        reply = connection.getresponse()
+        self.headers, content = reply.headers, reply.read()
+        connection.close()
+        return reply.status, json.loads(content) if "json" in reply.headers["content-type"] else content
+
+    def ask(self, inputs, **parameters):
+        return self.call("POST", "/", json.dumps({"inputs": inputs, "parameters": parameters}))
+
+    def occupy(self):
+        """Make later requests wait, behind one that the model does not finish until `free` is set."""
+        self.answerer.free.clear()
+        reply = self.clients.submit(self.ask, ASKED)
+        until(lambda: self.answerer.batches)
+        return reply
+
+    def until_waiting(self, count):
+        until(lambda: self.call("GET", "/health") == (200, {"status": "ok", "waiting": count}))
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return tiny_model()
+
+
+@pytest.fixture
+def start(model):
+    with ExitStack() as stack:
+
+        def start(**defaults):
+            stack.callback((running := Running(model, **defaults)).stop)
+            return running
+
+        yield start
+
+
+@pytest.fixture
+def own(start):
+    """A server for one test, which may hold it up or stop it."""
+    return start()
+
+
+@pytest.fixture(scope="module")
+def served(model):
+    yield (running := Running(model))
+    running.stop()
+
+
+@pytest.fixture
+def client(served, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+    return InferenceClient(f"http://127.0.0.1:{served.port}", token="hf_unused", timeout=PATIENCE)
+
+
+def test_the_hubs_client_gets_the_models_answers_under_its_parameters(client, model):
+    shared = {"top_k": 20, "doc_stride": 4, "align_to_words": False, "handle_impossible_answer": False}
+    replies = client.question_answering(**ASKED, **shared, max_answer_len=2, max_seq_len=32, max_question_len=16)
+    expected = model.predict(**ASKED, **shared, max_answer_length=2, max_seq_length=32, max_question_length=16)
+    assert [dict(reply) for reply in replies] == approximately(expected)
+
+
+def test_the_hubs_client_sees_why_a_request_was_refused(client):
+    with pytest.raises(BadRequestError, match="The context is empty"):
+        client.question_answering("Who?", " ")
+
+
+def test_32_clients_lose_nothing_and_get_the_answers_of_predict(client, served, model):
+    examples = [example for example in generate(90, seed=1) if not example.table][:64]
+    replies = served.clients.map(lambda e: client.question_answering(e.question, e.context), examples)
+    answers = [dict(reply) for (reply,) in replies]
+    assert len(answers) == 64
+    assert answers == approximately(model.predict([e.question for e in examples], [e.context for e in examples]))
+
+
+def test_tables_lists_and_min_score_are_taken_as_an_endpoint_takes_them(served, model):
+    on_table = {"question": "How many kites?", "table": TABLE}
+    expected = approximately([[model.predict(**ASKED)], [model.predict(**on_table)]])
+    assert served.ask(on_table) == (200, expected[1])
+    assert served.ask([ASKED | {"id": 7}, on_table]) == (200, expected)
+    assert served.ask(ASKED | {"question": [ASKED["question"]] * 2}) == (200, [expected[0]] * 2)
+    assert served.ask([]) == (200, [])
+    assert served.ask(ASKED, min_score=1)[1][0]["answers"] == []
+
+
+def test_the_servers_flags_are_defaults_that_a_request_can_override(start):
+    running = start(heads=["count"], top_k=2, max_passage_chars=100)
+    assert [answer["type"] for answer in running.ask(ASKED)[1]] == ["count", "count"]
+    assert [answer["type"] for answer in running.ask(ASKED, heads=["passage_span"], top_k=1)[1]] == ["passage_span"]
+    assert "max_passage_chars is 100" in running.ask(ASKED | {"context": "x" * 101})[1]["error"]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (b"", "Invalid JSON"),
+        (b'{"inputs": \xff}', "Invalid JSON"),
+        (b"[" * 9000, "Invalid JSON"),
+        (rb'{"inputs": {"question": "Who?", "context": "cut \ud83d"}}', "Invalid JSON"),
+        ([], "The body: Input should be an object"),
+        (ASKED, "There is no inputs"),
+        ({"inputs": "Who?"}, "inputs: Input should be an object"),
+        ({"inputs": {"question": "Who?"}}, "no context"),
+        ({"inputs": [ASKED, {"context": "C"}]}, "There is no inputs[1].question"),
+        ({"inputs": [ASKED, ASKED | {"context": " "}]}, "The context at index 1 is empty"),
+        ({"inputs": ASKED | {"question": 3}}, "inputs.question: Input should be a valid string"),
+        ({"inputs": ASKED | {"context": "&#160;"}}, "no text that can be read"),
+        ({"inputs": ASKED | {"table": {"a": [1], "b": []}}}, "equally many cells"),
+        ({"inputs": ASKED, "top_k": 2}, "top_k is unknown. The names here are inputs, parameters"),
+        ({"inputs": ASKED, "parameters": {"max_passage_chars": 10**9}}, "parameters.max_passage_chars is unknown"),
+        ({"inputs": ASKED, "parameters": {"top_k": "2"}}, "parameters.top_k: Input should be a valid integer"),
+        ({"inputs": ASKED, "parameters": {"top_k": 10**9}}, "less than or equal to 100"),
+        ({"inputs": ASKED, "parameters": {"min_score": float("nan")}}, "min_score"),
+        ({"inputs": ASKED, "parameters": {"doc_stride": 500}}, "at most 384"),
+        ({"inputs": ASKED, "parameters": {"max_seq_len": 9999}}, "positions for 512 tokens"),
+        ({"inputs": ASKED, "parameters": {"heads": ["oracle"]}}, "oracle"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_mistake_gets_400_and_is_named(served, body, message):
+    status, reply = served.call("POST", "/", body if isinstance(body, bytes) else json.dumps(body))
+    assert status == 400 and message in reply["error"]
+
+
+def test_a_wrong_path_or_method_is_told_the_right_ones(served):
+    replies = [served.call("GET", "/"), served.call("POST", "/predict", "{}")]
+    assert [(status, "POST / answers" in reply["error"]) for status, reply in replies] == [(405, True), (404, True)]
+
+
+def test_the_limit_on_size_is_exact_whether_or_not_the_body_is_chunked(served):
+    body = ("\ufeff" + json.dumps({"inputs": ASKED})).encode().ljust(MAX_BYTES)
+    assert [served.call("POST", "/", sent)[0] for sent in (body, iter([body[:9], body[9:]]))] == [200, 200]
+    for sent in (body + b" ", iter([body, b" "]), body * 200, iter([body] * 200)):
+        status, reply = served.call("POST", "/", sent)
+        assert status == 413 and "--max_request_bytes" in reply["error"]
+
+
+def test_more_questions_than_the_queue_could_ever_hold_get_413(served):
+    status, reply = served.ask(ASKED | {"question": ["Who?"] * (MAX_QUEUE + 1)})
+    assert status == 413 and "--max_queue is 40" in reply["error"]
+
+
+def test_a_body_that_stalls_gets_408(served, monkeypatch):
+    monkeypatch.setattr(app, "BODY_SECONDS", 0.05)
+    connection = served.connect()
+    connection.request("POST", "/", b"{", {"Content-Length": "99"})
+    assert connection.getresponse().status == 408
+
+
+def test_waiting_requests_share_a_batch_in_which_a_bad_one_fails_alone(own, model):
+    own.occupy()
+    changes = [{}, {"context": "&#160;"}, {"question": "Who won?"}, {"question": "Crash?"}, {"question": "How many?"}]
+    replies = [own.clients.submit(own.ask, ASKED | change) for change in changes]
+    other = own.clients.submit(own.ask, ASKED, heads=["count"])
+    own.until_waiting(6)
+    own.answerer.free.set()
+    statuses, bodies = zip(*(reply.result() for reply in replies), strict=True)
+    assert statuses == (200, 400, 200, 500, 200) and "secret" not in bodies[3]["error"]
+    assert list(bodies[::2]) == approximately([[model.predict(**ASKED | change)] for change in changes[::2]])
+    assert other.result()[1][0]["type"] == "count"
+    assert max(map(len, own.answerer.batches)) == len(changes)
+
+
+def test_a_full_queue_refuses_at_once_and_recovers(own):
+    own.occupy()
+    filling = own.clients.submit(own.ask, [ASKED] * MAX_QUEUE)
+    own.until_waiting(MAX_QUEUE)
+    status, reply = own.ask(ASKED)
+    assert (status, own.headers["Retry-After"]) == (503, "1") and "busy" in reply["error"]
+    own.answerer.free.set()
+    assert len(filling.result()[1]) == MAX_QUEUE
+    assert own.ask(ASKED)[0] == 200
+
+
+def test_a_client_that_leaves_gives_up_its_place(own):
+    first = own.occupy()
+    connection = own.connect()
+    connection.request("POST", "/", json.dumps({"inputs": ASKED | {"question": "Still there?"}}))
+    own.until_waiting(1)
+    connection.close()
+    own.until_waiting(0)
+    own.answerer.free.set()
+    assert first.result()[0] == own.ask(ASKED)[0] == 200
+    assert own.answerer.batches == [[ASKED["question"]]] * 2
+
+
+def test_stopping_answers_every_accepted_request(own, caplog):
+    caplog.set_level("INFO", "drop_multispan")
+    replies = [own.occupy(), own.clients.submit(own.ask, ASKED)]
+    own.until_waiting(1)
+    own.server.should_exit = True
+    until(lambda: "Stopping" in caplog.text)
+    own.stop()
+    assert [reply.result()[0] for reply in replies] == [200, 200]
+
+
+def test_the_openapi_page_needs_no_other_host_and_describes_the_real_fields(served):
+    links = re.findall(r'(?:src|href)="([^"]+)"', served.call("GET", "/docs")[1].decode())
+    assert len(links) >= 2 and all(link.startswith("/") and served.call("GET", link)[0] == 200 for link in links)
+    openapi = served.call("GET", "/openapi.json")[1]
+    schemas = openapi["components"]["schemas"]
+    assert set(re.findall(r'"#/components/schemas/(\w+)"', json.dumps(openapi))) <= set(schemas)
+    assert set(schemas["Parameters"]["properties"]) == set(PARAMETERS)
+    assert set(schema.Answer.model_fields) == set(Answer.__annotations__)
+    [example] = openapi["paths"]["/"]["post"]["requestBody"]["content"]["application/json"]["schema"]["examples"]
+    assert served.call("POST", "/", json.dumps(example))[0] == 200
