@@ -12,7 +12,7 @@ from importlib import import_module
 from .model.config.errors import InputError
 
 COMMANDS = {
-    "quickstart": "train, score, save and use a small model on generated data",
+    "quickstart": "ask the ready model, then fine-tune, save and reload it",
     "train": "train, evaluate, predict and push, from a recipe and flags",
     "predict": "answer one question, or a file of them",
     "evaluate": "answer a file of labelled questions, and score the answers",

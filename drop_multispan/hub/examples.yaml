@@ -47,3 +47,19 @@ no_answer:
   question: Who is the mayor of the town?
   context: *census
   expected: ""
+yes_no:
+  title: Yes or no
+  question: Were there more families than households?
+  context: *census
+  expected: "no"
+# For a model with `table_features`, which is no head.
+table_features:
+  title: A table
+  question: What was the percentage change in repairs revenue from 2023 to 2024?
+  context: Revenue of the boatyard, by line of business (in thousands of euros).
+  table:
+    - ["", "2024", "2023"]
+    - [New boats, "4,180", "3,950"]
+    - [Repairs, "1,020", "1,200"]
+    - [Moorings, "640", "610"]
+  expected: "-15 percent"

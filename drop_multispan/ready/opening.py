@@ -9,7 +9,8 @@ from ..model.config.configuration_drop import HUB_ARGUMENTS, DropConfig
 from ..model.config.errors import InputError
 from ..model.loading import load_config
 from ..model.modeling_drop import DropModel
-from .packing import unpack
+from ..model.processing_drop import DropProcessor
+from .packing import unpack, unpack_processor
 
 READY = "ready"
 READY_FOLDER = Path(__file__).with_name("weights")
@@ -40,6 +41,11 @@ def load(name_or_folder: Any = None, *, device: Any = None, **hub: Any) -> DropM
     else:
         model = DropModel.from_pretrained(name_or_folder, **hub)
     return model if device is None else model.to(device)
+
+
+def ready_processor(hub: dict[str, Any]) -> DropProcessor:
+    """The ready model's processor, without its weights."""
+    return unpack_processor(READY_FOLDER, hub)
 
 
 def _is_tuned_on_squad(config: dict[str, Any]) -> bool:

@@ -17,11 +17,13 @@ from ..generator.mixture import parse_domains
 from ..metric import METRICS
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
+from ..ready import is_ready
 from .checks import refuse_sharding
 from .recipes import built_in, load_recipe
 from .sources import Source, listed, refuse_repeats
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+FINE_TUNING_RECIPE = "fine-tune"
 
 
 def _flag(default: Any, help: str, **parsing: Any) -> Any:
@@ -31,7 +33,7 @@ def _flag(default: Any, help: str, **parsing: Any) -> Any:
 
 @dataclass
 class ModelArguments:
-    model_name_or_path: str = _flag(DEFAULT_ENCODER, "A pretrained encoder, or a model trained by this project.")
+    model_name_or_path: str = _flag(DEFAULT_ENCODER, "A pretrained encoder, ready, or a model trained by this project.")
     model_revision: str | None = _flag(None, "Its branch, tag or commit on the Hub.")
     cache_dir: str | None = _flag(None, "Where to keep downloaded models.")
     token: str | None = _flag(None, "A Hub token, for a private model.")
@@ -62,6 +64,7 @@ class DataArguments:
     generated_questions: int = _flag(4000, "How many training questions to generate when no data is named.")
     pretrain_questions: int = _flag(0, "First train on this many generated questions, once each.")
     mix_questions: int = _flag(0, "Mix this many generated questions into the training questions.")
+    mix_share: float = _flag(0.0, "Or this many for each training question. From the ready model, the default is 0.5.")
     domains: list[str] | None = _flag(  # noqa: RUF009
         None, "The subjects of invented passages, each as NAME or MODULE:FUNCTION, with =WEIGHT unless that is 1."
     )
@@ -77,7 +80,8 @@ class DataArguments:
         self.validation_file = _one_or_several(self.validation_file)
         refuse_repeats([source.path for source in self.train_sources], "--train_file")
         refuse_repeats(self.validation_files, "--validation_file")
-        if parse_domains(self.domains) and not (self.is_generated or self.pretrain_questions or self.mix_questions):
+        generates = self.is_generated or self.pretrain_questions or self.mix_questions or self.mix_share
+        if parse_domains(self.domains) and not generates:
             raise InputError("--domains has no effect without --pretrain_questions or --mix_questions.")
         if self.train_file and self.preprocessed_dir:
             raise InputError("Give --train_file or --preprocessed_dir, not both.")
@@ -85,7 +89,7 @@ class DataArguments:
             raise InputError("--ner_rules has no effect without --ner_cleaning.")
         if self.validation_file and self.validation_share:
             raise InputError("Give --validation_file or --validation_share, not both.")
-        for name in ("pretrain_questions", "mix_questions", "wrong_passage_share"):
+        for name in ("pretrain_questions", "mix_questions", "mix_share", "wrong_passage_share"):
             if getattr(self, name) < 0:
                 raise InputError(f"--{name} cannot be negative.")
         for name in ("max_train_samples", "max_eval_samples", "max_predict_samples", "generated_questions"):
@@ -96,6 +100,12 @@ class DataArguments:
     def is_generated(self) -> bool:
         """Whether no data is named, so that all questions are generated."""
         return not (self.files or self.dataset_name or self.preprocessed_dir)
+
+    def questions_to_mix(self, own_questions: int) -> int:
+        """How many generated questions go with so many of the run's own."""
+        if self.mix_questions or self.is_generated:
+            return self.mix_questions
+        return round(self.mix_share * own_questions)
 
     @property
     def train_sources(self) -> list[Source]:
@@ -140,8 +150,8 @@ class DropTrainingArguments(TrainingArguments):
         refuse_sharding(self)  # before transformers asks for DeepSpeed to be installed
         if self.metric is not None and self.metric not in METRICS:
             raise InputError(f"--metric is one of {', '.join(METRICS)}, not {self.metric!r}.")
-        if self.lora_rank is not None and self.lora_rank < 1:
-            raise InputError(f"--lora_rank must be at least 1, not {self.lora_rank}.")
+        if self.lora_rank is not None and self.lora_rank < 0:
+            raise InputError(f"--lora_rank must be at least 1, or 0 to train the whole encoder, not {self.lora_rank}.")
         if self.lora_alpha is not None and not (self.lora_rank and self.lora_alpha > 0):
             raise InputError("--lora_alpha must be above 0, and needs --lora_rank.")
         if self.load_best_model_at_end and self.metric_for_best_model is None:  # type: ignore[has-type]
@@ -194,7 +204,7 @@ class Parser(HfArgumentParser):
 
 
 def parse_arguments(argv: Sequence[str] | None = None, prog: str | None = None) -> Settings:
-    """Read `[RECIPE] [flags]`. Flags override the recipe."""
+    """Read `[RECIPE] [flags]`. Flags override the recipe. A run from the ready model has `fine-tune` beneath both."""
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = Parser(
         (ModelArguments, ModelOptions, DataArguments, ReadOptions, DropTrainingArguments),
@@ -204,9 +214,10 @@ def parse_arguments(argv: Sequence[str] | None = None, prog: str | None = None) 
         allow_abbrev=False,
     )
     parser.set_defaults(bf16=None)
-    if argv and not argv[0].startswith("-"):
-        apply_recipe(parser, argv.pop(0))
-    values = vars(parser.parse_args(argv))
+    recipes = [argv.pop(0)] if argv and not argv[0].startswith("-") else []
+    values = _values(parser, recipes, argv)
+    if is_ready(values["model_name_or_path"]):
+        values = _values(parser, [FINE_TUNING_RECIPE, *recipes], argv)
     _settle_steps(values)
     if values["bf16"] is False and not values["fp16"]:
         values["precision"] = values["precision"] or "float32"
@@ -220,6 +231,12 @@ def parse_arguments(argv: Sequence[str] | None = None, prog: str | None = None) 
         raise InputError(str(error)) from error
     model, data, reading = (build(kind, values) for kind in (ModelArguments, DataArguments, ReadOptions))
     return Settings(model, given_options(values), data, reading, training)
+
+
+def _values(parser: Parser, recipes: Sequence[str], flags: Sequence[str]) -> dict[str, Any]:
+    for recipe in recipes:
+        apply_recipe(parser, recipe)
+    return vars(parser.parse_args(flags))
 
 
 def apply_recipe(parser: Parser, name: str, only_known: bool = False) -> None:

@@ -57,7 +57,7 @@ def describe_data(settings: Settings, splits: Splits) -> Provenance:
     return Provenance(
         trained_on="; ".join(trained_on),
         evaluated_on="; ".join(evaluated_on),
-        notes=_notes(settings),
+        notes=_notes(settings, splits),
         datasets=[on_hub] if on_hub and not own_training else [],
         evaluation_dataset=None if data.validation_file or data.validation_share else on_hub,
         generated_training=splits.generated,
@@ -71,13 +71,13 @@ def _weighting(weight: float) -> str:
     return f" ({weight:g} times in each epoch)" if weight > 1 else ""
 
 
-def _notes(settings: Settings) -> list[str]:
+def _notes(settings: Settings, splits: Splits) -> list[str]:
     data, notes = settings.data, []
     generated = "generated questions, over invented and training passages"
     if data.pretrain_questions:
         notes.append(f"First, one pass over {data.pretrain_questions:,} {generated}")
-    if data.mix_questions:
-        notes.append(f"In each epoch, also {data.mix_questions:,} {generated}")
+    if mixed := data.questions_to_mix(len(splits.train)):
+        notes.append(f"In each epoch, also {mixed:,} {generated}")
     if data.domains:
         notes.append(f"The invented passages are from the domains {', '.join(data.domains)}")
     if is_trained(settings.model):

@@ -6,9 +6,7 @@ from ..model.config.configuration_drop import DropConfig
 from ..model.loading import load_config, load_settings, loading
 from ..model.modeling_drop import DropModel
 from ..model.processing_drop import DropProcessor
-from ..ready import is_ready, load
-from ..ready.opening import READY_FOLDER
-from ..ready.packing import unpack_processor
+from ..ready.opening import is_ready, load, ready_processor
 from .arguments import ModelArguments
 
 
@@ -35,7 +33,7 @@ def open_processor(arguments: ModelArguments, options: dict[str, Any]) -> DropPr
         config, tokenizer = load_settings(arguments.model_name_or_path, options, arguments.hub)
         return DropProcessor(tokenizer, config)
     if is_ready(arguments.model_name_or_path):
-        processor = unpack_processor(READY_FOLDER, arguments.hub)
+        processor = ready_processor(arguments.hub)
     else:
         with loading(arguments.model_name_or_path):
             processor = DropProcessor.from_pretrained(arguments.model_name_or_path, **arguments.hub)

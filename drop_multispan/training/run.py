@@ -123,7 +123,10 @@ class Run:
             "data": examples_hash(self.splits.train),
             "weights of the files": hashlib.sha256(json.dumps(self.splits.times).encode()).hexdigest(),
             "number of questions": len(self.trainer.train_dataset),
-            "generated questions": [self.settings.data.mix_questions, self.settings.data.domains],
+            "generated questions": [
+                self.settings.data.questions_to_mix(len(self.splits.train)),
+                self.settings.data.domains,
+            ],
             "pre-training": [self.settings.data.pretrain_questions, self.args.pretrain_learning_rate],
         }
 

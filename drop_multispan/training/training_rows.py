@@ -49,8 +49,8 @@ def training_rows(settings: Settings, splits: Splits, model: Any) -> TrainingRow
     if max(times) > 1:
         repeats = np.asarray(times)[column(rows, "learnable")]
         main = main.select(np.repeat(np.arange(len(main)), repeats), keep_in_memory=True)
-    if data.mix_questions:
-        main = concatenate_datasets([main, generated(data.mix_questions, MIXING_SEED)])
+    if mixed := data.questions_to_mix(len(splits.train)):
+        main = concatenate_datasets([main, generated(mixed, MIXING_SEED)])
     pretraining = generated(data.pretrain_questions, PRETRAINING_SEED) if data.pretrain_questions else None
     return TrainingRows(main, pretraining, skipped)
 
