@@ -5,27 +5,25 @@ Importing the package registers its model with transformers' Auto classes, and t
 
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, AutoProcessor
-from transformers.pipelines import PIPELINE_REGISTRY
-
-from .metric import METRIC_PATH
-from .model.config.configuration_drop import DropConfig
 from .model.config.errors import InputError
 from .model.config.version import __version__
-from .model.modeling_drop import DropModel
-from .model.processing_drop import DropProcessor
-from .model.qa_pipeline import DropPipeline
-from .model.selection import Answer
 from .moved import MovedModules
-from .ready import load
 
 if TYPE_CHECKING:
     from .data.example import Example
     from .data.preprocessing.deriving import preprocess
     from .data.reading.questions import ReadOptions, read_examples
     from .generator import generate
+    from .metric import METRIC_PATH
+    from .model.config.configuration_drop import DropConfig
+    from .model.modeling_drop import DropModel
+    from .model.processing_drop import DropProcessor
+    from .model.qa_pipeline import DropPipeline
+    from .model.selection import Answer
+    from .ready import load
     from .training.arguments import DropTrainingArguments, parse_arguments
     from .training.run import Run
     from .training.trainer import DropTrainer
@@ -51,8 +49,15 @@ __all__ = [
     "read_examples",
 ]
 
-# Answering needs none of these, and they take seconds to import.
+# These take seconds to import, and no program needs them all.
 _ON_FIRST_USE = {
+    "METRIC_PATH": "metric",
+    "DropConfig": "model.config.configuration_drop",
+    "DropModel": "model.modeling_drop",
+    "DropProcessor": "model.processing_drop",
+    "DropPipeline": "model.qa_pipeline",
+    "Answer": "model.selection",
+    "load": "ready",
     "Example": "data.example",
     "generate": "generator",
     "preprocess": "data.preprocessing",
@@ -71,10 +76,20 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f".{_ON_FIRST_USE[name]}", __name__), name)
 
 
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+def _is_command_line() -> bool:
+    """Whether this process is `drop-multispan` or `python -m drop_multispan`, which import this file before `cli`."""
+    arguments = getattr(sys, "argv", None) or [""]
+    if arguments[0] == "-m":  # so it reads while Python looks for the module, whose name precedes the arguments
+        return sys.orig_argv[-len(arguments) :][:1] == [__name__]
+    return Path(arguments[0]).name in ("drop-multispan", "drop-multispan.exe")
+
+
 sys.meta_path.append(MovedModules())
 
-AutoConfig.register(DropConfig.model_type, DropConfig, exist_ok=True)
-AutoModel.register(DropConfig, DropModel, exist_ok=True)
-AutoModelForQuestionAnswering.register(DropConfig, DropModel, exist_ok=True)
-AutoProcessor.register(DropConfig, DropProcessor, exist_ok=True)
-PIPELINE_REGISTRY.register_pipeline("drop-qa", DropPipeline, pt_model=AutoModel, type="text")
+# Registering imports torch and transformers. `cli` does it for the commands that need them.
+if not _is_command_line():
+    import_module(".registration", __name__)

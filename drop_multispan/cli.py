@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from .model.config.errors import InputError
+from .model.config.version import __version__
 
 COMMANDS = {
     "quickstart": "ask the ready model, then fine-tune, save and reload it",
@@ -23,6 +24,8 @@ COMMANDS = {
     "serve": "answer the Hub's question-answering request over HTTP",
     "demo": "serve a page on which to ask a model questions",
 }
+# These start without torch and transformers.
+_WITHOUT_A_MODEL = ("score",)
 
 
 @contextmanager
@@ -56,8 +59,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="each has its own --help")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     name = parser.parse_args(argv[:1]).command
     with command_line():
+        if name not in _WITHOUT_A_MODEL:
+            import_module(".registration", __package__)
         command = import_module(f".commands.{name.replace('-', '_')}", __package__)
         prog = f"{parser.prog} {name}"
         if hasattr(command, "main"):  # its flags come from dataclasses, through HfArgumentParser

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from ..data.files.atomic import check_output
 from ..data.files.options import ReadOptions
+from ..data.reading.questions import Question, read_examples_on
 from ..model.config.errors import InputError
-from . import answering, score
+from . import answering, file_answers, score
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """0 if every question was answered, and 1 if the model refused some, which then score 0."""
-    # Imported here so that --help need not wait for `datasets`.
-    from ..data.reading.questions import Question, read_examples_on
-    from . import file_answers
-
     _check_outputs(args)
     options = ReadOptions.from_arguments(args)
     examples = read_examples_on(args.file, options, *answering.read_passage(args, options))

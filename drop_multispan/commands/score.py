@@ -6,17 +6,18 @@ import logging
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..data.example import Example
 from ..data.files.atomic import check_output
 from ..data.files.options import ReadOptions
+from ..data.reading.predictions import read_predictions
+from ..data.reading.questions import read_examples
 from ..data.showing import with_scale
+from ..evaluation.intervals import Interval, paired_intervals
+from ..evaluation.report import write_report
+from ..evaluation.scores import Scored, default_metric, different_numbers, format_table, score_each, summarise
 from ..metric import METRICS, score_spans
-
-if TYPE_CHECKING:
-    from ..data.example import Example
-    from ..evaluation.intervals import Interval
-    from ..evaluation.scores import Scored
 
 logger = logging.getLogger(__name__)
 
@@ -47,10 +48,6 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # Imported here so that --help need not wait for `datasets`.
-    from ..data.reading.predictions import read_predictions
-    from ..data.reading.questions import read_examples
-
     if args.report:
         check_output(args.report, filter(None, [args.gold, args.predictions, args.baseline]))
     examples = read_examples(args.gold, ReadOptions.from_arguments(args))
@@ -60,10 +57,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def read_baseline(args: argparse.Namespace, examples: list["Example"]) -> Mapping[str, Any] | None:
+def read_baseline(args: argparse.Namespace, examples: list[Example]) -> Mapping[str, Any] | None:
     """The predictions that --baseline names, if it is given."""
-    from ..data.reading.predictions import read_predictions
-
     if not args.baseline:
         return None
     return read_predictions(args.baseline, examples, ReadOptions.from_arguments(args), args.prediction_column)
@@ -71,16 +66,12 @@ def read_baseline(args: argparse.Namespace, examples: list["Example"]) -> Mappin
 
 def show_scores(
     args: argparse.Namespace,
-    examples: list["Example"],
+    examples: list[Example],
     predictions: Mapping[str, Any],
     baseline: Mapping[str, Any] | None,
     title: str,
 ) -> None:
     """Print the scores that the flags ask for, and write the report."""
-    from ..evaluation.intervals import paired_intervals
-    from ..evaluation.report import write_report
-    from ..evaluation.scores import default_metric, different_numbers, format_table, score_each, summarise
-
     metric = args.metric or default_metric(examples)
     if not args.metric and metric != "drop":
         logger.info("Scoring by %s. --metric chooses another.", METRICS[metric])
@@ -102,7 +93,7 @@ def show_scores(
     print(json.dumps(figures) if args.json else "\n".join(lines).rstrip())
 
 
-def _warn_of(different: list["Scored"]) -> None:
+def _warn_of(different: list[Scored]) -> None:
     first = different[0]
     logger.warning(
         "DROP's metric gave full marks to a different number in %d of the answers, such as %.80r for %.80r (id %r). "
@@ -114,7 +105,7 @@ def _warn_of(different: list["Scored"]) -> None:
     )
 
 
-def _add_span_f1(results: list["Scored"], figures: dict[str, float | None], lines: list[str]) -> None:
+def _add_span_f1(results: list[Scored], figures: dict[str, float | None], lines: list[str]) -> None:
     spans = score_spans([result.spans for result in results], [result.example.answers[0] for result in results])
     figures |= spans
     for kind in ("exact", "partial"):
@@ -122,7 +113,7 @@ def _add_span_f1(results: list["Scored"], figures: dict[str, float | None], line
         lines.append(f"{kind.title()} span F1 {f1:.2f} (precision {precision:.2f}, recall {recall:.2f})")
 
 
-def _add_gains(gains: Mapping[str, "Interval"], figures: dict[str, float | None], lines: list[str]) -> None:
+def _add_gains(gains: Mapping[str, Interval], figures: dict[str, float | None], lines: list[str]) -> None:
     for name, gain in gains.items():
         for suffix, value in zip(("", "_low", "_high"), gain, strict=True):
             figures[f"gain_{name}{suffix}"] = None if math.isnan(value) else value

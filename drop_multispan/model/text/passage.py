@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..config.configuration_drop import DropConfig
 from ..config.errors import InputError
 
 Rows = tuple[tuple[str, ...], ...]
@@ -39,7 +38,7 @@ def is_one_question(question: Any, context: Any, table: Any) -> bool:
     return isinstance(question, str) and (context is None or isinstance(context, str)) and not _holds_tables(table)
 
 
-def paired(question: Any, context: Any, table: Any, config: DropConfig) -> tuple[list[str], list[Passage]]:
+def paired(question: Any, context: Any, table: Any, config: Any) -> tuple[list[str], list[Passage]]:
     """Checked lists of equal length. One string or table goes with every item of a list."""
     if context is None and table is None:
         raise InputError("A question needs a context, a table or both.")
