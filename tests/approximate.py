@@ -3,9 +3,9 @@
 import pytest
 
 
-def approximately(value):
+def approximately(value, rel=1e-4):
     if isinstance(value, dict):
-        return {key: approximately(item) for key, item in value.items()}
+        return {key: approximately(item, rel) for key, item in value.items()}
     if isinstance(value, list):
-        return [approximately(item) for item in value]
-    return pytest.approx(value, rel=1e-4) if isinstance(value, float) else value
+        return [approximately(item, rel) for item in value]
+    return pytest.approx(value, rel=rel) if isinstance(value, float) else value

@@ -59,12 +59,20 @@ def refuse(status, message, code=""):
 
 
 class StandInHub:
-    """`repos` is by name, with `spaces/` before that of a Space. TOKEN may write to OWNER's alone."""
+    """`repos` is by name, with `spaces/` before that of a Space. TOKEN may write to OWNER's alone.
+
+    `failing_once` holds the files whose next download fails, each as /OWNER/NAME/resolve/FILE.
+    """
 
     def __init__(self):
         self.url, self.repos, self.blobs, self.commits_fail = "", {}, {}, False
+        self.requests, self.failing_once, self.paid_plan = [], set(), True
 
     def __call__(self, method, path, headers, body):
+        self.requests.append(path)
+        if method == "GET" and (file := re.sub(r"/resolve/[^/]+", "/resolve", path)) in self.failing_once:
+            self.failing_once.remove(file)
+            return refuse(400, "The connection was lost")
         signed_in = headers.get("Authorization") == f"Bearer {TOKEN}"
         if path == "/api/validate-yaml":
             bad = "license: made-up" in json.loads(body)["content"]
@@ -84,12 +92,16 @@ class StandInHub:
         return self.act(name, repo, action or "revision", rest or "main", body)
 
     def create(self, request):
-        owner = request["organization"] or OWNER
+        owner = request.get("organization") or OWNER
         if owner != OWNER:
             return refuse(403, "You may not create a repository in this namespace")
         name = f"{'spaces/' if request.get('type') == 'space' else ''}{owner}/{request['name']}"
+        if request.get("sdk") == "gradio" and not self.paid_plan:
+            return refuse(402, "Payment required")
         status = 409 if name in self.repos else 200
-        self.repos.setdefault(name, Repo(private=request.get("visibility") == "private"))
+        self.repos.setdefault(
+            name, Repo(private=request.get("visibility") == "private" or bool(request.get("private")))
+        )
         return status, {"url": f"{self.url}/{name}"}, {}
 
     def act(self, name, repo, action, rest, body):

@@ -9,11 +9,15 @@ from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast, set_see
 
 from drop_multispan.generator import generate
 from drop_multispan.model.config.configuration_drop import DropConfig
+from drop_multispan.model.heads.head_table import HEADS
 from drop_multispan.model.modeling_drop import DropModel
 
 _SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 _RELATIVE = {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["c2p", "p2c"]}
 _SPECIAL_IDS = {"bos_token_id": 2, "cls_token_id": 2, "eos_token_id": 3, "sep_token_id": 3}
+
+# Every head, and every option that adds weights.
+EVERYTHING = {"heads": list(HEADS), "hints": True, "table_features": True, "scales": True, "null_score": True}
 
 # For each family: its kind of tokenizer, its model type, and what its config needs.
 FAMILIES = {

@@ -1,5 +1,6 @@
 """Publishing the demo and the metric as Spaces."""
 
+import html
 import json
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 from huggingface_hub import CommitInfo, SpaceCard, SpaceCardData
 
 from ..metric import METRIC_PATH
+from ..model.config.errors import InputError
 from ..model.saving.folder_files import CARD_NAME, REQUIREMENTS
 from ..model.saving.uploading import Destination
 from .card import EXAMPLES
@@ -15,10 +17,29 @@ from .card import EXAMPLES
 METRIC_FOLDER = Path(METRIC_PATH).parent
 METRIC_SPACE = Path(METRIC_PATH).stem  # `evaluate` finds the script by the Space's name
 _RETRY = "Run the same command again."
+_CPU_TORCH = """# The build of torch for a CPU is a small download. Remove the next line if this Space gets a GPU.
+--extra-index-url https://download.pytorch.org/whl/cpu
+"""
+_STATIC_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>DROP score</title>
+<body style="font-family: sans-serif; max-width: 50em; margin: 2em auto; padding: 0 1em">
+<h1>DROP score</h1>
+<p>Exact match and F1 as DROP's official script computes them. README.md, under Files, describes the inputs.</p>
+<pre style="white-space: pre-wrap">{example}</pre>
+</body>
+</html>
+"""
 
 
 def push_demo(space: Destination, model: Destination) -> CommitInfo:
-    """Upload a page that loads `model` from the Hub. Both destinations are open."""
+    """Upload a page that loads `model` from the Hub. The model has been pushed, and stays so whatever fails here."""
+    try:
+        space = space.open()
+    except InputError as error:
+        raise InputError(f"{error} The model itself was pushed.") from error
     data = SpaceCardData(
         title=space.repo_id.split("/")[-1],
         sdk="gradio",
@@ -31,7 +52,7 @@ def push_demo(space: Destination, model: Destination) -> CommitInfo:
     files = {
         CARD_NAME: f"---\n{data.to_yaml()}\n---\n\nAsk `{model.repo_id}` about a passage, and see its evidence.\n",
         "model.json": json.dumps({"repo_id": model.repo_id, "revision": model.revision}) + "\n",
-        "requirements.txt": REQUIREMENTS,
+        "requirements.txt": _CPU_TORCH + REQUIREMENTS,
     }
     with TemporaryDirectory() as folder:
         shutil.copyfile(Path(__file__).with_name("demo.py"), Path(folder, "app.py"))
@@ -42,5 +63,17 @@ def push_demo(space: Destination, model: Destination) -> CommitInfo:
 
 
 def push_metric(space: Destination) -> CommitInfo:
-    """Upload the `evaluate` module with its card and its page. The destination is open."""
-    return space.upload(METRIC_FOLDER, _RETRY, commit_message="Upload metric", ignore_patterns=["__*"])
+    """Upload the `evaluate` module with its card and its page. The destination is open.
+
+    `evaluate.load` only fetches files, so a static Space serves it as well as one that runs Gradio.
+    """
+    card = SpaceCard.load(METRIC_FOLDER / CARD_NAME)
+    card.text = card.text.replace(f'load("{METRIC_SPACE}.py")', f'load("{space.repo_id}")')
+    with TemporaryDirectory() as folder:
+        shutil.copytree(METRIC_FOLDER, folder, ignore=shutil.ignore_patterns("__*", CARD_NAME), dirs_exist_ok=True)
+        if space.space_sdk == "static":
+            card.data.sdk, card.data.sdk_version, card.data.app_file = "static", None, "index.html"
+            example = card.text.partition("```python\n")[2].partition("```")[0]
+            Path(folder, "index.html").write_text(_STATIC_PAGE.format(example=html.escape(example)), encoding="utf-8")
+        card.save(Path(folder, CARD_NAME))
+        return space.upload(folder, _RETRY, commit_message="Upload metric")

@@ -1,9 +1,10 @@
 """The numbers in an answer, each with its sign, its decimal places and the scale that its text states."""
 
-import re
 import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
+
+import regex
 
 SCALES = {
     "": Decimal(1),
@@ -22,7 +23,7 @@ _SPELLINGS = {
 }
 _SCALE = "|".join(f"(?P<{scale}>{spelling})" for scale, spelling in _SPELLINGS.items())
 _CURRENCY = r"(?:(?:US|HK|NT|[ACS])?[$€£¥₹]|RMB|USD|EUR|GBP)\s*+"
-_AMOUNT = re.compile(
+_AMOUNT = regex.compile(
     rf"""
     (?<![\w.])
     (?P<minus>(?<![%)])[-−–])?
@@ -34,9 +35,9 @@ _AMOUNT = re.compile(
     (?:{_SCALE}|(?!\w))
     (?(open)\s?\)?)
     """,
-    re.VERBOSE | re.IGNORECASE,
+    regex.VERBOSE | regex.IGNORECASE,
 )
-_STATED = re.compile(rf"\d\s?\)?(?:{_SCALE})", re.IGNORECASE)
+_STATED = regex.compile(rf"\d\s?\)?(?:{_SCALE})", regex.IGNORECASE)
 
 
 class Amount(NamedTuple):

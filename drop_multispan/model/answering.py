@@ -10,7 +10,8 @@ from tqdm.auto import tqdm
 from .heads.head import Candidate
 from .heads.scale import scale_at
 from .network.encoder import token_budget
-from .network.precision import autocast
+from .network.modes import without_dropout
+from .network.precision import answering_precision
 from .processing_drop import DropProcessor
 from .selection import Answer, select
 from .text.gold import Label
@@ -42,24 +43,20 @@ def answer(
     progress: bool = False,
 ) -> list[Answered]:
     results: dict[int, Answered] = {}
-    training = model.training
-    model.eval()
-    try:
-        with tqdm(total=len(questions), desc="Answering", unit="question", disable=not progress, leave=False) as bar:
-            for chunk in chunks(contexts, by_passage(contexts)):
-                texts = [questions[index] for index in chunk], [contexts[index] for index in chunk]
-                pairs = dict(zip(chunk, processor.pairs(*texts), strict=True))
-                sizes = {index: processor.encoded_size(pair) for index, pair in pairs.items()}
-                for batch in _batches(sizes, token_budget(model.device), batch_size):
-                    rows = [
-                        processor.labelled_row(pairs[index], golds[index]) if golds else processor.row(pairs[index])
-                        for index in batch
-                    ]
-                    answered = _answer_batch(model, processor, [pairs[index] for index in batch], rows, heads, top_k)
-                    results.update(zip(batch, answered, strict=True))
-                    bar.update(len(batch))
-    finally:
-        model.train(training)
+    bar = tqdm(total=len(questions), desc="Answering", unit="question", disable=not progress, leave=False)
+    with without_dropout(model), bar:
+        for chunk in chunks(contexts, by_passage(contexts)):
+            texts = [questions[index] for index in chunk], [contexts[index] for index in chunk]
+            pairs = dict(zip(chunk, processor.pairs(*texts), strict=True))
+            sizes = {index: processor.encoded_size(pair) for index, pair in pairs.items()}
+            for batch in _batches(sizes, token_budget(model.device), batch_size):
+                rows = [
+                    processor.labelled_row(pairs[index], golds[index]) if golds else processor.row(pairs[index])
+                    for index in batch
+                ]
+                answered = _answer_batch(model, processor, [pairs[index] for index in batch], rows, heads, top_k)
+                results.update(zip(batch, answered, strict=True))
+                bar.update(len(batch))
     return [results[index] for index in range(len(questions))]
 
 
@@ -96,9 +93,10 @@ def _answer_batch(
     model: Any, processor: DropProcessor, pairs: list[Pair], rows: list[dict], heads: Sequence[str], top_k: int
 ) -> Iterator[Answered]:
     config = processor.config
-    with torch.no_grad(), autocast(model.device, config):
-        # Through the class, because Trainer wraps the instance's `forward` in the precision of training.
-        output = type(model).forward(model, **_to(processor.collate(rows), model.device))
+    with torch.no_grad():
+        # As an argument, because Trainer wraps `forward` in the precision of training.
+        precision = answering_precision(model.encoder, config)
+        output = model(**processor.collate(rows).to(model.device), precision=precision)
     arrays = {head: {name: t.cpu().numpy() for name, t in output.head_outputs[head].items()} for head in heads}
     scales = None if output.scales is None else output.scales.cpu().numpy()
     likelihoods = None if output.loss is None else output.log_likelihood.tolist()
@@ -112,7 +110,3 @@ def _answer_batch(
         loss = -likelihoods[row] if likelihoods and derivable else None
         scale_of = partial(scale_at, pair=pairs[row], log_probs=None if scales is None else scales[row])
         yield Answered(select(partial(decode, row), by_head, heads, config.answer_selection, top_k, scale_of), loss)
-
-
-def _to(batch: Any, device: torch.device) -> Any:
-    return {name: _to(value, device) for name, value in batch.items()} if isinstance(batch, dict) else batch.to(device)

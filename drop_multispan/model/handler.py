@@ -1,6 +1,7 @@
 """The handler that an Inference Endpoint runs. It is loaded as a lone file, so it imports none of its neighbours."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from transformers import pipeline
@@ -24,7 +25,9 @@ class EndpointHandler:
     """Takes the Hub's question-answering request. A malformed one raises `ValueError`."""
 
     def __init__(self, path: str = "") -> None:
-        self.pipeline = pipeline("question-answering", model=str(path or "."), trust_remote_code=True)
+        # transformers 4 names the code's module after the folder, and so cannot load from ".".
+        model = str(Path(path).absolute()) if Path(path).is_dir() else str(path)
+        self.pipeline = pipeline("question-answering", model=model, trust_remote_code=True)
 
     def __call__(self, data: Any) -> list[Any]:
         """The answers, best first. For several questions, one such list each."""

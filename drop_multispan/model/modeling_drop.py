@@ -1,6 +1,7 @@
 """The model: p(answer) = Σ over heads z of p(z) × p(answer | z) (section 3.1)."""
 
 import copy
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, overload
@@ -8,19 +9,21 @@ from typing import Any, overload
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
-from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from .answering import answer
 from .config.configuration_drop import CALL_OPTIONS, HUB_ARGUMENTS, OPTIONS, DropConfig
 from .config.errors import InputError
+from .config.library_versions import initialise, with_dtype
 from .english.hint_kinds import hint_kinds
 from .heads.head import Encoded
 from .heads.head_table import head_classes
 from .heads.scale import ScalePredictor
-from .loading import load_config, load_encoder, loading, refuse_missing_weights
+from .loading import load_config, load_encoder, loading, refuse_misshapen_weights, refuse_missing_weights
+from .network.devices import on_one_device
 from .network.encoder import build_encoder, encode
 from .network.layers import BitEmbedding, Scorer, Tensors, masked_log_softmax, masked_logsumexp, pick
+from .network.precision import autocast_to
 from .processing_drop import DropProcessor
 from .saving.saving_mixin import SavingMixin
 from .selection import Answer, at_least
@@ -28,6 +31,9 @@ from .text.passage import is_one_question, paired
 
 BORROWED_HEAD_BIAS = 2.0  # a head that comes trained answers until the others have learned something
 ADDED_HEAD_BIAS = -3.0  # and a head added to a trained model waits until it has
+
+# peft hands these to every model, as None unless its caller gave them.
+_STOCK_ARGUMENTS = ("inputs_embeds", "start_positions", "end_positions", "output_attentions", "output_hidden_states")
 
 
 @dataclass
@@ -76,12 +82,12 @@ class DropModel(SavingMixin, PreTrainedModel):
             setattr(config, name, getattr(tokenizer, name))  # or Trainer does it, with a warning
         self.post_init()
 
-    def _init_weights(self, module: nn.Module) -> None:
+    def _init_weights(self, module: Any) -> None:
         super()._init_weights(module)
         if hasattr(module, "prior"):
-            init.copy_(module.bias, torch.tensor(module.prior))
+            initialise(module.bias, torch.tensor(module.prior))
         if hasattr(module, "starts_at_zero"):
-            init.zeros_(module.weight)
+            initialise(module.weight, torch.zeros_like(module.weight))
 
     @classmethod
     def from_encoder_pretrained(cls, name_or_path: Any, **options: Any) -> "DropModel":
@@ -104,11 +110,40 @@ class DropModel(SavingMixin, PreTrainedModel):
         if kwargs.get("config") is None and load_config(path, hub).get("model_type") != DropConfig.model_type:
             raise InputError(f"{path} is not a trained drop-multispan model. If it is an encoder, train it first.")
         wants_report = kwargs.pop("output_loading_info", False)
+        wants_new_shapes = kwargs.pop("ignore_mismatched_sizes", False)
+        kwargs = with_dtype(on_one_device(kwargs)) | {"output_loading_info": True, "ignore_mismatched_sizes": True}
         with loading(path):
-            model, report = super().from_pretrained(path, *args, output_loading_info=True, **kwargs)
+            model, report = super().from_pretrained(path, *args, **kwargs)
             refuse_missing_weights(path, report)
+            if not wants_new_shapes:
+                refuse_misshapen_weights(path, report)
             model.processor = DropProcessor.from_pretrained(path, config=model.config, **hub)
+        model._keep_heads_in_float32()
         return (model, report) if wants_report else model
+
+    def _keep_heads_in_float32(self) -> None:
+        if self.dtype in (torch.float16, torch.bfloat16) and not getattr(self, "is_quantized", False):
+            for name in self.head_modules:
+                self.get_submodule(name).float()
+
+    @property
+    def head_modules(self) -> list[str]:
+        """The names of the layers outside the encoder, as peft's `modules_to_save` takes them."""
+        names = []
+        for name, module in self.named_children():
+            if isinstance(module, nn.ModuleDict):
+                names += [f"{name}.{key}" for key in module]
+            elif module is not self.encoder:
+                names.append(name)
+        return names
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the wrapper that training in half precision leaves around `forward`, which cannot be pickled."""
+        state = super().__getstate__()
+        if state.pop("_original_forward", None) is not None:
+            state.pop("forward", None)
+            state.pop("_is_accelerate_prepared", None)
+        return state
 
     def with_options(self, **options: Any) -> "DropModel":
         """A model with other options, such as more heads, that keeps every weight that still applies."""
@@ -117,6 +152,7 @@ class DropModel(SavingMixin, PreTrainedModel):
             if option.metadata["fixed"] and getattr(config, name) != getattr(self.config, name):
                 raise InputError(f"{name} cannot change in a trained model: its weights depend on it.")
         model = type(self)(config, self._processor().tokenizer).to(self.device, self.dtype)
+        model._keep_heads_in_float32()
         weights = model.state_dict()
         for name, old in self.state_dict().items():
             if name in weights:  # a layer that grew, as with a larger `max_count`, keeps its first rows
@@ -134,33 +170,54 @@ class DropModel(SavingMixin, PreTrainedModel):
         features: dict[str, Any],
         token_type_ids: Tensor | None = None,
         labels: dict[str, Any] | None = None,
-    ) -> DropOutput:
-        """Takes a batch from the processor. The loss is the mean over the questions that have a derivation."""
+        *,
+        precision: str | None = None,
+        return_dict: bool | None = None,
+        **stock: Any,
+    ) -> Any:
+        """Takes a batch from the processor. The loss is the mean over the questions that have a derivation.
+
+        `precision` is the encoder's, in place of the caller's autocast.
+        """
+        _refuse_stock_arguments(stock)
+        if labels is not None and hasattr(self, "peft_config"):
+            self._warn_of_frozen_heads()
         windows = {"input_ids": input_ids, "attention_mask": attention_mask}
         if token_type_ids is not None:
             windows["token_type_ids"] = token_type_ids
         for name in self._hint_names:
             sources = features["sources"]
             windows[name] = pick(features[name], sources.flatten(1)).view_as(sources).masked_fill(sources < 0, 0)
-        tokens, openings = encode(self._encode_windows, windows, features["places"], features["question_mask"])
+        with autocast_to(input_ids.device, precision):
+            tokens, openings = encode(self._encode_windows, windows, features["places"], features["question_mask"])
 
         # The heads are cheap, and sums over hundreds of words need more digits than half precision has.
         with torch.autocast(tokens.device.type, enabled=False):
-            encoded = self._summarise(tokens, openings, features)
-            outputs = {name: head(encoded, features.get(name, {})) for name, head in self.heads.items()}
-            logits = self._choose(encoded, outputs)
-            scales = None if self.scale is None else self.scale(encoded, features["scale"])
-            if labels is None:
-                return DropOutput(logits=logits, head_outputs=outputs, scales=scales)
+            output = self._run_heads(self._summarise(tokens, openings, features), features, labels)
+        return output.to_tuple() if return_dict is False else output
 
-            # Every head enters the loss, if only with weight 0, so that every weight has a gradient.
-            by_head = [head.log_likelihood(outputs[name], labels.get(name, {})) for name, head in self.heads.items()]
-            derivable = labels["derivable"] > 0  # [B, heads]
-            counted = derivable.any(1)
-            likelihood = masked_logsumexp(logits + torch.stack(by_head, 1), derivable).masked_fill(~counted, 0)
-            if scales is not None:
-                likelihood = likelihood + ScalePredictor.log_likelihood(scales, labels["scale"])
-            loss = -likelihood.sum() / counted.sum().clamp(min=1)
+    def _warn_of_frozen_heads(self) -> None:
+        if self.training and not any(weight.requires_grad for weight in self.heads.parameters()):
+            warnings.warn(
+                "peft has frozen the answer heads. To train them, give its config modules_to_save=model.head_modules.",
+                stacklevel=1,
+            )
+
+    def _run_heads(self, encoded: Encoded, features: dict[str, Any], labels: dict[str, Any] | None) -> DropOutput:
+        outputs = {name: head(encoded, features.get(name, {})) for name, head in self.heads.items()}
+        logits = self._choose(encoded, outputs)
+        scales = None if self.scale is None else self.scale(encoded, features["scale"])
+        if labels is None:
+            return DropOutput(logits=logits, head_outputs=outputs, scales=scales)
+
+        # Every head enters the loss, if only with weight 0, so that every weight has a gradient.
+        by_head = [head.log_likelihood(outputs[name], labels.get(name, {})) for name, head in self.heads.items()]
+        derivable = labels["derivable"] > 0  # [B, heads]
+        counted = derivable.any(1)
+        likelihood = masked_logsumexp(logits + torch.stack(by_head, 1), derivable).masked_fill(~counted, 0)
+        if scales is not None:
+            likelihood = likelihood + ScalePredictor.log_likelihood(scales, labels["scale"])
+        loss = -likelihood.sum() / counted.sum().clamp(min=1)
         return DropOutput(loss=loss, logits=logits, log_likelihood=likelihood, head_outputs=outputs, scales=scales)
 
     def _encode_windows(self, input_ids: Tensor, **inputs: Tensor) -> Any:
@@ -168,7 +225,7 @@ class DropModel(SavingMixin, PreTrainedModel):
             return self.encoder(input_ids=input_ids, **inputs)
         words = self.encoder.get_input_embeddings()(input_ids)
         for name in self._hint_names:
-            words = words + self.get_submodule(f"{name}_in")(inputs.pop(name))
+            words = words + self.get_submodule(f"{name}_in")(inputs.pop(name)).to(words.dtype)
         return self.encoder(inputs_embeds=words, **inputs)
 
     def _choose(self, encoded: Encoded, outputs: dict[str, Tensors]) -> Tensor:
@@ -275,3 +332,14 @@ class DropModel(SavingMixin, PreTrainedModel):
         if self.processor is None:
             raise InputError("This model has no tokenizer. Build it as DropModel(config, tokenizer).")
         return self.processor
+
+
+def _refuse_stock_arguments(given: dict[str, Any]) -> None:
+    for name, value in given.items():
+        if name not in _STOCK_ARGUMENTS:
+            raise TypeError(f"DropModel.forward() got an unexpected keyword argument {name!r}")
+        if value is not None and value is not False:
+            raise InputError(
+                f"This model does not take {name}: it reads windows, and learns from the processor's labels. "
+                "model.encoder is a stock encoder, which gives hidden states and attentions."
+            )

@@ -6,16 +6,19 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoTokenizer, ProcessorMixin
-
 from .config.configuration_drop import HUB_ARGUMENTS, DropConfig
 from .config.errors import InputError
+from .config.library_versions import TokenizerProcessor
 from .english.hint_kinds import hint_kinds
 from .heads.head import Lists
 from .heads.head_table import head_classes
 from .heads.scale import ScalePredictor
-from .saving.folder_files import write_requirements
+from .loading import load_saved_tokenizer
+from .network.devices import Batch
+from .saving.folder_files import AUTO_MAP, write_requirements
 from .saving.remote_code import write_code
+from .saving.staging import staged_into
+from .saving.tokenizer_files import write_tokenizer
 from .text.cleaning import clean, clean_passage
 from .text.collation import lay_out, pad_lists
 from .text.gold import Gold, Label
@@ -24,8 +27,10 @@ from .text.passage import Passage, as_passage, is_one_question, paired
 from .text.tokenizing import PairTokenizer
 from .text.windows import excerpt, place_windows
 
+PROCESSOR_NAME = "processor_config.json"
 
-class DropProcessor(ProcessorMixin):
+
+class DropProcessor(TokenizerProcessor):
     """A fast tokenizer with a model's config. Call it for a batch; `collate` is the collator for preprocessed rows."""
 
     def __init__(self, tokenizer: Any, config: DropConfig) -> None:
@@ -38,26 +43,32 @@ class DropProcessor(ProcessorMixin):
     def from_pretrained(cls, pretrained_model_name_or_path: Any, **kwargs: Any) -> "DropProcessor":
         hub = {name: kwargs[name] for name in HUB_ARGUMENTS if kwargs.get(name) is not None}
         config = kwargs.get("config") or DropConfig.from_pretrained(pretrained_model_name_or_path, **hub)
-        tokenizer = AutoTokenizer.from_pretrained(pretrained_model_name_or_path, config=config.encoder_config, **hub)
-        return cls(tokenizer, config)
+        return cls(load_saved_tokenizer(pretrained_model_name_or_path, config, hub), config)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = "AutoProcessor") -> None:
         """Does nothing: saving always writes the code, which transformers' own copier would get wrong."""
 
     def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> Any:
-        Path(save_directory).mkdir(parents=True, exist_ok=True)
-        # The options live in config.json alone. Beside weights, that file is the model's to write.
-        if not any(Path(save_directory).glob("*.safetensors")):
-            self.config.save_pretrained(save_directory)
-        # The stock Trainer's pushes during training have no code but what is saved here, which is all of it.
-        write_code(save_directory)
-        write_requirements(save_directory)
-        return super().save_pretrained(save_directory, push_to_hub, **kwargs)
+        folder = Path(save_directory)
+        with staged_into(folder) as staging:
+            # The options live in config.json alone. Beside weights, that file is the model's to write.
+            if not any(folder.glob("*.safetensors")):
+                self.config.save_pretrained(staging)
+            self.write_files(staging)
+        if push_to_hub:
+            self.push_to_hub(kwargs.pop("repo_id", folder.absolute().name), **kwargs)
+        return [str(folder / PROCESSOR_NAME)]
 
-    def to_dict(self) -> dict[str, Any]:
-        name = type(self).__name__
-        return {"processor_class": name, "auto_map": {"AutoProcessor": f"processing_drop.{name}"}}
+    def write_files(self, folder: Path) -> None:
+        """All that goes beside the config and the weights. The stock Trainer's pushes get their code from here."""
+        write_tokenizer(self.tokenizer, folder, **self.to_dict())
+        self.to_json_file(folder / PROCESSOR_NAME)
+        write_code(folder)
+        write_requirements(folder)
+
+    def to_dict(self, **ignored: Any) -> dict[str, Any]:
+        return {"processor_class": type(self).__name__, "auto_map": {"AutoProcessor": AUTO_MAP["AutoProcessor"]}}
 
     def __call__(
         self,
@@ -67,8 +78,8 @@ class DropProcessor(ProcessorMixin):
         return_tensors: str = "pt",
         *,
         table: Any = None,
-    ) -> dict[str, Any]:
-        """A batch for `model(**batch)`. With `answers`, a string or a list for each question, it has labels.
+    ) -> Batch:
+        """A batch for `model(**batch.to(device))`. With `answers`, a string or list for each question, it has labels.
 
         >>> batch = processor(["Who won?", "By how much?"], "The Owls won 24-20.", answers=["Owls", "4"])
         >>> sorted(batch)
@@ -86,13 +97,13 @@ class DropProcessor(ProcessorMixin):
         golds = [[answer] if isinstance(answer, str) else answer for answer in answers]
         return self.collate([self.training_row(pair, gold) for pair, gold in zip(pairs, golds, strict=True)])
 
-    def collate(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    def collate(self, rows: Sequence[Mapping[str, Any]]) -> Batch:
         """Pad rows into one batch."""
         layout = lay_out(rows, self.pair_tokenizer, self.config)
         batch = pad_lists(rows, {name: self.row_types[name] for name in ("features", "labels") if name in rows[0]})
         for name in ("places", "sources", "question_mask", "passage_mask"):
             batch["features"][name] = layout.pop(name)
-        return layout | batch
+        return Batch(layout | batch)
 
     def with_config(self, config: DropConfig) -> "DropProcessor":
         """This processor under other settings."""

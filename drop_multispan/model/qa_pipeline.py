@@ -14,6 +14,7 @@ from .text.passage import is_one_question
 
 # The task's names, and the model's.
 _RENAMED = {
+    "topk": "top_k",
     "max_answer_len": "max_answer_length",
     "max_seq_len": "max_seq_length",
     "max_question_len": "max_question_length",
@@ -119,6 +120,7 @@ class DropPipeline(Pipeline):
                 raise InputError(f"An input has no {' and no '.join(missing)}.")
         if not several:
             return {name: rows.get(name) for name in ("question", "context", "table")}
+        rows = [single for row in rows for single in _one_question_each(row)]
         return {
             "question": [row["question"] for row in rows],
             "context": ["" if row.get("context") is None else row["context"] for row in rows],
@@ -147,6 +149,16 @@ class DropPipeline(Pipeline):
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         return self.model.push_to_hub(repo_id, **kwargs)
+
+
+def _one_question_each(row: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """A dictionary in a list may itself hold lists, of which a string goes with every item."""
+    lists = {name: row[name] for name in ("question", "context") if isinstance(row.get(name), list | tuple)}
+    if not lists:
+        return [row]
+    if len({len(texts) for texts in lists.values()}) > 1:
+        raise InputError(f"An input has {len(row['question'])} questions but {len(row['context'])} contexts.")
+    return [{**row, **dict(zip(lists, texts, strict=True))} for texts in zip(*lists.values(), strict=True)]
 
 
 def _is_stream(rows: Any) -> bool:

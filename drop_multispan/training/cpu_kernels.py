@@ -11,6 +11,8 @@ from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
+from ..model.config.library_versions import cpu_capabilities
+
 ATTENTION = "drop_multispan_attention"
 MIN_PRODUCTS = 1 << 23  # below this many multiplications, oneDNN's set-up costs more than it saves
 DROPOUT_LEVELS = 1 << 16
@@ -54,7 +56,7 @@ def onednn_is_faster() -> bool:
 
     On those without AVX-512, MKL is the faster one.
     """
-    processor = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}  # from torch 2.11
+    processor = cpu_capabilities()
     wide_amd = "AMD" in str(processor.get("cpu_name")) and bool(processor.get("avx512_f"))
     return wide_amd and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 

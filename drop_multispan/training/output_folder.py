@@ -1,8 +1,7 @@
-"""Keeping a run's folder safe: one run at a time, a model that is replaced whole, and one message on a full disk."""
+"""Keeping a run's folder safe: one run at a time, and one message on a full disk."""
 
 import errno
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,13 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..model.config.errors import InputError
-from ..model.saving.folder_files import CARD_NAME
 
 LOCK_NAME = ".run.lock"
-STAGING_NAME = ".saving"
 
-_OWNERS_FILES = (CARD_NAME, "requirements.txt")  # saving a model keeps what its owner wrote in these
-_SHARDS = ("model-*-of-*.safetensors", "model.safetensors.index.json")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _TORCH_WRITER = "inline_container"  # named by the errors of torch.save, which do not give the system's reason
 
@@ -44,28 +39,6 @@ class FolderClaim:
 
     def release(self) -> None:
         self._lock.release(force=True)
-
-
-@contextmanager
-def staged_into(folder: Path) -> Iterator[Path]:
-    """A place to save a model. Its files replace those of `folder` only when all of them have been written."""
-    staging = folder / STAGING_NAME
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir(parents=True)
-    try:
-        for name in _OWNERS_FILES:
-            if (folder / name).is_file():
-                shutil.copy(folder / name, staging)
-        yield staging
-        names = sorted(path.name for path in staging.iterdir())
-        for name in names:
-            (staging / name).replace(folder / name)
-        for pattern in _SHARDS:
-            for path in folder.glob(pattern):
-                if path.name not in names:
-                    path.unlink()
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
 
 
 @contextmanager

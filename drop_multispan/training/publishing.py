@@ -15,10 +15,11 @@ from ..data.files.atomic import write_text
 from ..hub.card import FACTS_NAME, CardFacts, Provenance, render_card
 from ..model.config.errors import InputError
 from ..model.saving.folder_files import CARD_NAME
+from ..model.saving.staging import staged_into
 from ..model.saving.uploading import Destination, explained
 from .adapters import is_adapted, merged, save_unmerged
 from .card_facts import gather_facts
-from .output_folder import explaining_full_disk, staged_into
+from .output_folder import explaining_full_disk
 
 logger = logging.getLogger(__name__)
 

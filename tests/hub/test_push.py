@@ -1,5 +1,7 @@
 import json
 import shlex
+import shutil
+from pathlib import Path
 
 import pytest
 from approximate import approximately
@@ -21,6 +23,7 @@ from drop_multispan import (
     preprocess,
 )
 from drop_multispan.cli import main
+from drop_multispan.model.saving.own_code import RETIRED_FILES
 
 ASKED = {"question": "Who kicked field goals?", "context": "The Bears won 24-20, with field goals by Ortiz and Berg."}
 COMPLETE = {
@@ -199,10 +202,78 @@ def test_saving_with_push_to_hub_keeps_the_card(hub, tmp_path):
     assert hub.repos["owner/m"].files()["README.md"].decode() == (tmp_path / "m/README.md").read_text() == model.card
 
 
-def test_the_metric_space_has_a_card_and_the_one_name_that_evaluate_can_load(hub, capsys):
-    main(["push-metric", "owner"])
+def test_a_push_over_version_0_1_removes_its_code_and_nothing_else(hub):
+    tiny_model().push_to_hub("m")
+    before = set(hub.repos["owner/m"].files())
+    hub.repos["owner/m"].files().update(dict.fromkeys([*RETIRED_FILES, "mine.py", "tools/text.py"], b""))
+    tiny_model(seed=1).push_to_hub("m")
+    assert hub.repos["owner/m"].files().keys() == before | {"mine.py", "tools/text.py"}
+
+    hub.repos["owner/m"].files()["text.py"] = b""  # the owner's own now, though it has the name of an old file
+    tiny_model(seed=2).push_to_hub("m")
+    assert "text.py" in hub.repos["owner/m"].files()
+
+
+def test_the_command_publishes_a_folders_own_code_with_its_edits(hub, tmp_path, capsys, recwarn):
+    folder = tmp_path / "model"
+    tiny_model().save_pretrained(folder)
+    edits = {"drop_english.py": "from .mine import RULE\n", "mine.py": "RULE = 1\n", "requirements.txt": "mine\n"}
+    for name, text in (edits | {"private.py": ""}).items():
+        with (folder / name).open("a") as file:
+            file.write(text)
+    for source, target in ((str(folder), "first"), ("owner/first", "second")):
+        main(["push", source, target])
+        files = hub.repos[f"owner/{target}"].files()
+        assert all(files[name] == (folder / name).read_bytes() for name in edits) and "private.py" not in files
+        assert "with its own code" in capsys.readouterr().err
+    assert not [warning for warning in recwarn if "edited" in str(warning.message)]
+
+    (folder / "mine.py").unlink()
+    with pytest.raises(SystemExit, match="2"):
+        main(["push", str(folder), "third"])
+    assert "lacks mine.py" in capsys.readouterr().err
+
+
+def test_old_weights_get_new_code_only_when_asked_and_with_a_warning(hub, tmp_path):
+    old = shutil.copytree(Path(__file__).parents[1] / "released" / "format-1" / "paper-heads", tmp_path / "old")
+    (old / "modeling_drop.py").write_text("from .head_multi_span import OLD\n")
+    (old / "head_multi_span.py").write_text("OLD = 1\n")
+    (old / "README.md").write_text("F1 is 50.")
+    main(["push", str(old), "m"])
+    files = hub.repos["owner/m"].files()
+    assert {name for name in files if name.endswith(".py")} == {"modeling_drop.py", "head_multi_span.py"}
+    assert json.loads(files["config.json"])["format_version"] == 1
+
+    with pytest.warns(UserWarning, match="score it again"):
+        main(["push", str(old), "m", "--update_code"])
+    files = hub.repos["owner/m"].files()
+    assert files.keys() >= COMPLETE and "head_multi_span.py" not in files
+
+
+def test_without_a_paid_plan_the_model_is_pushed_and_the_space_is_explained(hub, tmp_path, capsys):
+    hub.paid_plan = False
+    tiny_model().save_pretrained(tmp_path / "model")
+    with pytest.raises(SystemExit, match="2"):
+        main(["push", str(tmp_path / "model"), "m", "--space"])
+    assert hub.repos["owner/m"].files().keys() >= COMPLETE
+    error = capsys.readouterr().err
+    assert "paid plan" in error and "The model itself was pushed" in error
+
+
+def test_the_demos_space_installs_the_build_of_torch_for_a_cpu(hub, tmp_path):
+    tiny_model().save_pretrained(tmp_path / "model")
+    main(["push", str(tmp_path / "model"), "m", "--space"])
+    assert b"/whl/cpu\ntorch>=" in hub.repos["spaces/owner/m"].files()["requirements.txt"]
+
+
+@pytest.mark.parametrize(("flags", "sdk"), [([], "static"), (["--page"], "gradio")])
+def test_the_metric_space_has_a_card_and_the_one_name_that_evaluate_can_load(hub, capsys, flags, sdk):
+    hub.paid_plan = sdk == "gradio"
+    main(["push-metric", "owner", *flags])
     files = hub.repos["spaces/owner/drop_score"].files()
-    assert SpaceCard(files["README.md"].decode()).data.app_file in files
+    card = SpaceCard(files["README.md"].decode())
+    assert card.data.sdk == sdk and card.data.app_file in files
+    assert 'evaluate.load("owner/drop_score")' in card.text
     assert not [name for name in files if "__" in name]
     with pytest.raises(SystemExit, match="2"):
         main(["push-metric", "owner/my_metric"])

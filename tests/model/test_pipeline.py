@@ -28,6 +28,14 @@ def test_every_form_of_input_gives_the_answers_of_predict(qa):
     assert qa([]) == []
 
 
+def test_lists_inside_a_list_and_topk_are_taken_as_transformers_4_took_them(qa):
+    assert qa([{"question": QUESTIONS, "context": [CONTEXT] * 3}]) == qa(ROWS)
+    assert qa([{"question": QUESTIONS[:2], "context": CONTEXT}, ROWS[2]]) == qa(ROWS)
+    assert qa(**ROWS[0], topk=2) == qa(**ROWS[0], top_k=2)
+    with pytest.raises(InputError, match="3 questions but 2 contexts"):
+        qa([{"question": QUESTIONS, "context": [CONTEXT] * 2}])
+
+
 def test_a_generator_is_read_one_batch_ahead(qa):
     read = count()
     endless = (ROWS[0] for _ in read)
@@ -78,7 +86,7 @@ def test_each_parameter_of_the_old_pipeline_takes_effect(qa, theirs, ours):
         ({}, {"max_seq_len": 4096}, "positions for 512"),
         ({}, {"max_seq_len": "64"}, "max_seq_len must be a whole number"),
         ({}, {"align_to_words": "false"}, "true or false"),
-        ({}, {"topk": 2}, "does not take topk"),
+        ({}, {"best": 2}, "does not take best"),
     ],
 )
 def test_a_parameter_that_cannot_apply_says_so(options, parameters, message):

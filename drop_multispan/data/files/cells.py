@@ -9,10 +9,12 @@ import warnings
 from decimal import Decimal
 from typing import Any
 
+import regex
+
 from ...model.english.dates import MONTHS
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_NUMPY_SYNTAX = re.compile(rf"""({_QUOTED}|\d+|\])(\s+(?=['"\d\[]))?|array\(|(?:,\s*dtype=[^)]{{1,12}})?\)""")
+_NUMPY_SYNTAX = regex.compile(rf"""({_QUOTED}|\d+|\])(\s+(?=['"\d\[]))?|array\(|(?:,\s*dtype=[^)]{{1,12}})?\)""")
 
 
 class CellError(ValueError):

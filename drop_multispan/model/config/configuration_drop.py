@@ -2,15 +2,17 @@
 
 import copy
 import dataclasses
+import json
 import math
-import re
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import AutoConfig
 
 from .errors import InputError
+from .library_versions import DataclassConfig, refuse_newer_encoder, release_of
 from .version import __version__
 
 FORMAT_VERSION = 2
@@ -19,7 +21,7 @@ HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "proxies", "
 
 
 # What gives a model of format 1 its own behaviour, where the default is now another.
-_FORMAT_1_OPTIONS = {"operation_cues": "veto"}
+_FORMAT_1_OPTIONS = {"operation_cues": "veto", "drop_multispan_version": "0.1.0"}
 # A window needs this many tokens beyond the overlap: its special tokens, some of the question and some new text.
 _LEAST_BEYOND_OVERLAP = 6
 
@@ -44,7 +46,7 @@ def _option(
     return dataclasses.field(default_factory=lambda: copy.copy(default), metadata=metadata)
 
 
-class DropConfig(PreTrainedConfig):
+class DropConfig(DataclassConfig):
     """The encoder's config, as `encoder_config`, and the options below.
 
     >>> DropConfig(max_count=20).replace(heads=["count"]).max_count
@@ -177,6 +179,7 @@ class DropConfig(PreTrainedConfig):
         if self.format_version > FORMAT_VERSION:
             raise InputError(f"This model has format {self.format_version}; upgrade drop-multispan to load it.")
         if isinstance(self.encoder_config, dict):
+            refuse_newer_encoder(self.encoder_config)
             self.encoder_config = AutoConfig.for_model(**self.encoder_config)
         else:
             # Becoming a sub-config resets the attention of any model that already uses the object.
@@ -193,7 +196,7 @@ class DropConfig(PreTrainedConfig):
     def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
         """Reads config.json. An option that an older file lacks takes the value that gives the old behaviour."""
         saved_by = str(config_dict.get("drop_multispan_version", ""))
-        if _release(saved_by) > _release(__version__):
+        if release_of(saved_by) > release_of(__version__):
             warnings.warn(
                 f"This model was saved by drop-multispan {saved_by}, and this is {__version__}. "
                 "Its answers may differ from those that its authors saw, unless you upgrade.",
@@ -201,7 +204,11 @@ class DropConfig(PreTrainedConfig):
             )
         if config_dict.get("format_version") == 1:
             config_dict = _FORMAT_1_OPTIONS | config_dict | {"format_version": FORMAT_VERSION}
-        return super().from_dict(config_dict | {"drop_multispan_version": __version__}, **kwargs)
+        return super().from_dict(config_dict, **kwargs)
+
+    @classmethod
+    def from_json_file(cls, json_file: Any) -> Any:
+        return cls.from_dict(json.loads(Path(json_file).read_bytes()))
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = "AutoConfig") -> None:
@@ -257,10 +264,6 @@ class DropConfig(PreTrainedConfig):
 OPTIONS = {option.name: option for option in dataclasses.fields(DropConfig) if "least" in option.metadata}
 # What `predict` can change for one call. The other options shape the weights, or apply to training.
 CALL_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.metadata["per_call"])
-
-
-def _release(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
 # These number their positions from the padding id plus one.

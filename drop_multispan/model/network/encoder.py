@@ -12,6 +12,7 @@ from torch.utils.checkpoint import checkpoint
 from transformers import MODEL_MAPPING, AutoModel
 
 from ..config.configuration_drop import DropConfig
+from ..config.library_versions import DTYPE
 from ..text.collation import LENGTH_STEP
 from .layers import pick
 from .precision import allow_half_precision
@@ -46,7 +47,7 @@ def build_encoder(config: DropConfig) -> Any:
         for name in names:
             if value is not None and hasattr(own, name):
                 setattr(own, name, float(value))
-    own.dtype = None  # follow the model around it, whatever the pretrained checkpoint was stored in
+    setattr(own, DTYPE, None)  # follow the model around it, whatever the pretrained checkpoint was stored in
     encoder = AutoModel.from_config(own, **without_pooler(own))
     allow_half_precision(encoder)
     return encoder

@@ -1,6 +1,6 @@
 """Choosing the encoder's precision from the hardware."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ..config.configuration_drop import DropConfig
+from ..config.library_versions import cpu_capabilities
 
 # Narrower encoders spend their time outside the matrix multiplications, and would lose digits for nothing.
 MIN_WIDTH = 256
@@ -19,14 +20,31 @@ def fastest_precision(device: torch.device, config: DropConfig) -> str:
         return "float32"
     if device.type == "cuda":
         return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float16"
-    if device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+    if device.type == "cpu" and cpu_capabilities().get("avx512_bf16"):
         return "bfloat16"
     return "float32"
 
 
+def chosen_precision(device: torch.device, config: DropConfig) -> str:
+    return fastest_precision(device, config) if config.precision == "auto" else config.precision
+
+
+def answering_precision(encoder: nn.Module, config: DropConfig) -> str:
+    """Autocast is for float32 weights. Others, in half precision or quantised, are run as they are."""
+    weight = next(encoder.parameters())
+    quantised = any(type(layer).__module__.startswith("torch.ao.") for layer in encoder.modules())
+    return "float32" if quantised or weight.dtype != torch.float32 else chosen_precision(weight.device, config)
+
+
 def autocast(device: torch.device, config: DropConfig) -> AbstractContextManager:
-    """The context in which to answer, by `config.precision`."""
-    precision = fastest_precision(device, config) if config.precision == "auto" else config.precision
+    """The context in which to run float32 weights, by `config.precision`."""
+    return autocast_to(device, chosen_precision(device, config))
+
+
+def autocast_to(device: torch.device, precision: str | None) -> AbstractContextManager:
+    """None leaves the caller's autocast in force, and float32 turns it off."""
+    if precision is None:
+        return nullcontext()
     if precision == "float32":
         return torch.autocast(device.type, enabled=False)
     return torch.autocast(device.type, getattr(torch, precision))

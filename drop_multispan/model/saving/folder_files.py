@@ -4,10 +4,24 @@ import re
 from pathlib import Path
 from typing import Any
 
-CARD_NAME = "README.md"
-REQUIREMENTS = "torch>=2.13,<3\ntransformers>=5.27,<6\n"
+from ..config.library_versions import OLDEST_TORCH, OLDEST_TRANSFORMERS
 
-USAGE = """The model brings its own code, so it needs only `torch` and `transformers`, and `trust_remote_code=True`.
+CARD_NAME = "README.md"
+REQUIREMENTS_NAME = "requirements.txt"
+WEIGHTS_PATTERNS = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json")
+REQUIREMENTS = f"torch>={OLDEST_TORCH},<3\ntransformers>={OLDEST_TRANSFORMERS},<6\n"
+_REQUIREMENTS_OF_0_1 = "torch>=2.13,<3\ntransformers>=5.27,<6\n"  # with these, an Inference Endpoint cannot start
+
+# The processor is found through the model's file, so that loading either one fetches all that saving writes.
+AUTO_MAP = {
+    "AutoConfig": "configuration_drop.DropConfig",
+    "AutoModel": "modeling_drop.DropModel",
+    "AutoModelForQuestionAnswering": "modeling_drop.DropModel",
+    "AutoProcessor": "modeling_drop.DropProcessor",
+}
+
+USAGE = f"""The model brings its own code. It needs only `torch` {OLDEST_TORCH} or later, \
+`transformers` {OLDEST_TRANSFORMERS} or later, and `trust_remote_code=True`.
 
 ```python
 from transformers import AutoModel, pipeline
@@ -45,8 +59,9 @@ It was saved outside a training run, so this card has no record of its data or i
 
 def write_requirements(folder: Any) -> None:
     """An owner's own additions to the file are kept."""
-    if not (path := Path(folder, "requirements.txt")).exists():
-        path.write_text(REQUIREMENTS, encoding="utf-8")
+    path = Path(folder, REQUIREMENTS_NAME)
+    text = path.read_text(encoding="utf-8", errors="surrogateescape") if path.exists() else REQUIREMENTS
+    path.write_text(text.replace(_REQUIREMENTS_OF_0_1, REQUIREMENTS), encoding="utf-8", errors="surrogateescape")
 
 
 def pipeline_entry() -> dict[str, Any]:

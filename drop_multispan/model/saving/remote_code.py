@@ -11,6 +11,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from .own_code import HANDLER_NAME, is_edited, stamped
+
 # The shipped file of each folder.
 BUNDLES = {
     "config": "configuration_drop",
@@ -23,28 +25,40 @@ BUNDLES = {
 }
 ENTRY_FILES = ("modeling_drop", "processing_drop", "qa_pipeline", "handler", "answering", "selection", "loading")
 SHIPPED = (*BUNDLES.values(), *ENTRY_FILES)
-# transformers starts from one of these. It fetches a file's direct imports on every load, but deeper ones only once,
-# so an interrupted download heals only if these import all the others directly.
-_STARTING_POINTS = ("modeling_drop", "processing_drop", "qa_pipeline")
+# transformers starts from one of these files. It fetches a file's direct imports on every load, but deeper ones only
+# once, or from a folder never. So each names all that it needs: the model's file, all that saving writes. No file may
+# name one that names it, or transformers 4.51 never finishes reading them.
+_NAMED_BY = {
+    "modeling_drop": [name for name in SHIPPED if name != "modeling_drop"],
+    "qa_pipeline": list(BUNDLES.values()),
+}
 _LINE_LENGTH = 120
 _RULE = "# " + "-" * (_LINE_LENGTH - 2)
 
 
 def write_code(folder: Any) -> None:
-    """Write the shipped files into a model's folder."""
+    """Write the shipped files into a model's folder. A handler that its owner has edited stays."""
     for name, code in shipped_code().items():
-        Path(folder, f"{name}.py").write_text(code, encoding="utf-8", newline="\n")
+        path = Path(folder, f"{name}.py")
+        if not (path.name == HANDLER_NAME and is_edited(path)):
+            path.write_text(code, encoding="utf-8", newline="\n")
+
+
+def is_shipped_copy() -> bool:
+    """Whether this code came with a model, and not with the package."""
+    return Path(__file__).stem == BUNDLES["saving"]
 
 
 @cache
 def shipped_code() -> dict[str, str]:
     """The text of each shipped file, by its module's name."""
     here = Path(__file__)
-    if here.stem == BUNDLES["saving"]:  # this is the shipped copy, and the others lie beside it
+    if is_shipped_copy():  # the others lie beside it
         return {name: here.with_name(f"{name}.py").read_text(encoding="utf-8") for name in SHIPPED}
     root = here.parents[1]
     code = {bundle: _bundle(root / folder) for folder, bundle in BUNDLES.items()}
-    return code | {name: _entry_file(root / f"{name}.py") for name in ENTRY_FILES}
+    code |= {name: _entry_file(root / f"{name}.py") for name in ENTRY_FILES}
+    return {name: stamped(text) for name, text in code.items()}
 
 
 class _Source:
@@ -81,8 +95,8 @@ def _bundle(folder: Path) -> str:
 def _entry_file(path: Path) -> str:
     source = _Source(path)
     parts = [f'"""{source.docstring}"""', _imports([source], drop_siblings=False)]
-    if source.name in _STARTING_POINTS:
-        others = "".join(f"\n    from .{name} import *" for name in SHIPPED if name != source.name)
+    if source.name in _NAMED_BY:
+        others = "".join(f"\n    from .{name} import *" for name in _NAMED_BY[source.name])
         parts.append(f"if False:  # never run: transformers fetches the files that it finds named here{others}")
     return "\n\n".join([*parts, source.body]) + "\n"
 

@@ -1,5 +1,6 @@
 """Saving and pushing a model as a folder that loads without this package."""
 
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,8 +11,11 @@ from transformers.utils import cached_file
 
 from ..config.configuration_drop import HUB_ARGUMENTS
 from ..config.errors import InputError
-from .folder_files import CARD_NAME, pipeline_entry, plain_card, with_model_id, write_requirements
-from .remote_code import write_code
+from ..config.version import __version__
+from .folder_files import AUTO_MAP, CARD_NAME, pipeline_entry, plain_card, with_model_id, write_requirements
+from .own_code import HANDLER_NAME, OtherCodeWarning, edited_files
+from .remote_code import is_shipped_copy, write_code
+from .staging import staged_into
 from .uploading import Destination
 
 _PUSH_ARGUMENTS = ("commit_message", "commit_description", "private", "token", "revision", "create_pr")
@@ -25,7 +29,9 @@ class SavingMixin:
     dtype: Any
     model_tags: Any
     parameters: Any
+    modules: Any
     _card: tuple[str, torch.Tensor] | None = None
+    _card_version = __version__  # of the code whose answers the card describes
 
     @property
     def card(self) -> str | None:
@@ -38,6 +44,7 @@ class SavingMixin:
     @card.setter
     def card(self, text: str | None) -> None:
         self._card = None if text is None else (text, self._sample())
+        self._card_version = __version__
 
     def _sample(self) -> torch.Tensor:
         """A few values of every weight, which is enough to notice training."""
@@ -48,6 +55,8 @@ class SavingMixin:
         hub = {name: kwargs[name] for name in HUB_ARGUMENTS if kwargs.get(name) is not None}
         loaded = super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)  # type: ignore[misc]
         model = loaded[0] if isinstance(loaded, tuple) else loaded
+        if not is_shipped_copy():
+            _warn_of_edits(Path(pretrained_model_name_or_path, hub.get("subfolder", "")))
         try:
             path = cached_file(pretrained_model_name_or_path, CARD_NAME, **hub)
             text = Path(path).read_text(encoding="utf-8", errors="replace")
@@ -55,6 +64,7 @@ class SavingMixin:
             return loaded
         if with_model_id(text) != plain_card(model.config):
             model.card = text
+            model._card_version = model.config.drop_multispan_version
         return loaded
 
     @classmethod
@@ -64,30 +74,51 @@ class SavingMixin:
     def save_pretrained(
         self, save_directory: Any, is_main_process: bool = True, push_to_hub: bool = False, **kwargs: Any
     ) -> None:
-        """Write the weights, config, tokenizer, processor, code, endpoint handler, requirements and card."""
+        """Write the weights, config, tokenizer, processor, code, endpoint handler, requirements and card.
+
+        If that fails, a model that was in the folder is left whole.
+        """
         folder = Path(save_directory)
         if folder.is_file():
             raise InputError(f"{folder} is a file; a model is saved as a folder.")
+        self._refuse_adapters()
         repo_id = kwargs.pop("repo_id", folder.absolute().name)
         pushing = {name: kwargs.pop(name) for name in _PUSH_ARGUMENTS if name in kwargs}
-        model_class = f"modeling_drop.{type(self).__name__}"
-        self.config.auto_map = {
-            "AutoConfig": "configuration_drop.DropConfig",
-            "AutoModel": model_class,
-            "AutoModelForQuestionAnswering": model_class,
-            "AutoProcessor": "processing_drop.DropProcessor",
-        }
+        self.config.auto_map = dict(AUTO_MAP)
         self.config.custom_pipelines = pipeline_entry()
+        self.config.drop_multispan_version = __version__
         self.config.encoder_config._name_or_path = self.config.base_model or ""  # never a path on this machine
-        if is_main_process and self.processor is not None:
-            self.processor.save_pretrained(folder)
-        super().save_pretrained(folder, is_main_process=is_main_process, **kwargs)  # type: ignore[misc]
-        if is_main_process:
+        if not is_main_process:
+            super().save_pretrained(folder, is_main_process=False, **kwargs)  # type: ignore[misc]
+            return
+        with staged_into(folder) as staging:
+            super().save_pretrained(staging, **kwargs)  # type: ignore[misc]
+            self._save_beside_weights(staging)
+        if push_to_hub:
+            self.push_to_hub(repo_id, max_shard_size=kwargs.get("max_shard_size", "50GB"), **pushing)
+
+    def _refuse_adapters(self) -> None:
+        """The weights would have peft's names, or be the adapter's alone, and the folder would not load."""
+        if any(type(module).__module__.startswith("peft.") for module in self.modules()):
+            raise InputError(
+                "This model has an unmerged adapter. Call merge_and_unload() on what get_peft_model returned, and save "
+                "the result. Its own save_pretrained writes the adapter alone."
+            )
+
+    def _save_beside_weights(self, folder: Path) -> None:
+        if self.processor is None:
             write_code(folder)
             write_requirements(folder)
-            self._save_card(folder / CARD_NAME)
-            if push_to_hub:
-                self.push_to_hub(repo_id, max_shard_size=kwargs.get("max_shard_size", "50GB"), **pushing)
+        else:
+            self.processor.write_files(folder)
+        self._save_card(folder / CARD_NAME)
+        if self.card and self._card_version != __version__:
+            warnings.warn(
+                f"The card describes this model under the code of drop-multispan {self._card_version}, and it is saved "
+                f"with that of {__version__}. Some answers may differ: score it again, and update the card.",
+                OtherCodeWarning,
+                stacklevel=1,
+            )
 
     def _save_card(self, path: Path) -> None:
         """A plain card replaces only this model's own outdated one."""
@@ -135,3 +166,14 @@ class SavingMixin:
             text = str(card)
         path.write_text(text, encoding="utf-8")
         return staging
+
+
+def _warn_of_edits(folder: Path) -> None:
+    """The handler is not a part of the model, and stays as its owner left it."""
+    if edited := [name for name in edited_files(folder) if name != HANDLER_NAME]:
+        warnings.warn(
+            f"{', '.join(edited)} in {folder} was edited, but the installed package's code runs in its place. To run "
+            "the edit, load the folder with trust_remote_code=True in a program that does not import drop_multispan.",
+            OtherCodeWarning,
+            stacklevel=1,
+        )

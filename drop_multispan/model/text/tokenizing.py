@@ -26,6 +26,7 @@ class PairTokenizer:
         self.backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
         self.backend.no_truncation()
         self.backend.no_padding()
+        self.backend.encode_special_tokens = True
         self.pad_id = tokenizer.pad_token_id or 0
         self.special_ids = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
 
@@ -37,7 +38,8 @@ class PairTokenizer:
         self.passage_type = sample.type_ids[passage[0]] if "token_type_ids" in tokenizer.model_input_names else 0
 
     def __call__(self, cleaned: Sequence[Cleaned], config: DropConfig) -> list[Text]:
-        self.backend.encode_special_tokens = True  # "[SEP]" in a passage is text; pickling loses this setting
+        if not self.backend.encode_special_tokens:  # pickling loses it, and setting it fails while a thread encodes
+            self.backend.encode_special_tokens = True  # "[SEP]" in a passage is text
         encodings = self.backend.encode_batch([text.string for text in cleaned], add_special_tokens=False)
         texts = []
         for text, encoding in zip(cleaned, encodings, strict=True):

@@ -1,9 +1,10 @@
 import sys
+from graphlib import TopologicalSorter
 
 from approximate import approximately
 from stranger import as_stranger
 from tiny import tiny_model
-from transformers.dynamic_module_utils import get_imports
+from transformers.dynamic_module_utils import get_imports, get_relative_imports
 
 from drop_multispan.model.heads.head_table import HEADS
 
@@ -52,3 +53,10 @@ def test_shipped_code_is_few_files_needs_only_what_transformers_installs_and_hid
     for path in shipped:
         assert set(get_imports(path)) <= allowed, path.name
         assert path.stem not in {*allowed, "pipeline"}  # an endpoint puts the folder first on sys.path
+
+
+def test_shipped_files_name_each_other_in_no_circle(tmp_path):
+    """transformers 4.51 would follow one for ever."""
+    tiny_model().save_pretrained(tmp_path)
+    named = {path.stem: get_relative_imports(path) for path in tmp_path.glob("*.py")}
+    assert len(list(TopologicalSorter(named).static_order())) == len(named)
