@@ -25,7 +25,12 @@ def interrupt(flags):
 def steps_trained(flags):
     again = Run(parse_arguments(flags))
     steps = []
-    again.model.register_forward_hook(lambda *_: steps.append(again.trainer.state.global_step + 1))
+
+    def note_step(model, *_):
+        if model.training:
+            steps.append(again.trainer.state.global_step + 1)
+
+    again.model.register_forward_hook(note_step)
     again.train()
     return steps
 

@@ -117,7 +117,7 @@ def test_the_heads_and_the_loss_never_read_the_device(varied, monkeypatch):
     model = tiny_model(**EVERY_HEAD).train()
     batch = tree_map(lambda tensor: tensor.to("meta"), batch_of(model, varied))
     tokens = torch.empty(*batch["features"]["places"].shape, 32, device="meta", requires_grad=True)
-    monkeypatch.setattr(modeling_drop, "encode", lambda *_: tokens)
+    monkeypatch.setattr(modeling_drop, "encode", lambda *_: (tokens, tokens[:, :1]))
     monkeypatch.setattr(torch, "autocast", lambda *_, **__: torch.enable_grad())  # it refuses the meta device
     model.to("meta")(**batch).loss.backward()
     assert tokens.grad is not None
