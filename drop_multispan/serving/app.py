@@ -79,7 +79,7 @@ async def _read_body(request: Request, limit: int) -> bytes:
 
     try:
         return await asyncio.wait_for(read(), BODY_SECONDS)
-    except asyncio.TimeoutError:  # noqa: UP041 (it is not the built-in one before Python 3.11)
+    except asyncio.TimeoutError:  # it is not the built-in one before Python 3.11
         raise HTTPException(408, _REFUSALS[408], {"Connection": "close"}) from None
 
 
