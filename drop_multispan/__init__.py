@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .data.example import Example
     from .data.preprocessing.deriving import preprocess
     from .data.reading.questions import ReadOptions, read_examples
+    from .documents import Documents
     from .generator import generate
     from .metric import METRIC_PATH
     from .model.config.configuration_drop import DropConfig
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 __all__ = [
     "METRIC_PATH",
     "Answer",
+    "Documents",
     "DropConfig",
     "DropModel",
     "DropPipeline",
@@ -58,6 +60,7 @@ _ON_FIRST_USE = {
     "DropPipeline": "model.qa_pipeline",
     "Answer": "model.selection",
     "load": "ready",
+    "Documents": "documents",
     "Example": "data.example",
     "generate": "generator",
     "preprocess": "data.preprocessing",

@@ -19,7 +19,8 @@ ROOT = Path(drop_multispan.__file__).parent
 LAYERS = [
     {"model", "metric"},
     {"data"},
-    {"evaluation", "hub", "documents", "generator", "ready", "serving"},
+    {"ready"},
+    {"evaluation", "hub", "documents", "generator", "serving"},
     {"training"},
     {"commands", "experiments"},
 ]

@@ -1,0 +1,5 @@
+"""From files to passages, and from a question to the passages that answer it."""
+
+from .collection import Documents
+
+__all__ = ["Documents"]

@@ -1,0 +1,62 @@
+"""What every format is read into: a list of headings, paragraphs and tables. `page` counts from 1."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+# The level of a heading that only its looks mark as one, which is below HTML's six.
+MINOR_HEADING = 7
+MAX_HEADING_CHARS = 120
+
+_INVISIBLE = regex.compile(r"\u00ad\s*|[\u200b\ufeff\x00-\x08\x0e-\x1b\x7f]")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int  # 1 is the highest
+    page: int | None = None
+
+
+class Paragraph(NamedTuple):
+    """One that `runs_on` is the rest of the paragraph before it."""
+
+    text: str
+    page: int | None = None
+    runs_on: bool = False
+
+
+class Row(NamedTuple):
+    cells: Sequence[str]
+    number: int  # from 0, in the whole table or the sheet
+    page: int | None = None
+
+
+class Table(NamedTuple):
+    """One that `runs_on` holds more rows of the table before it, and has the same header and captions."""
+
+    header: Sequence[Row]
+    body: Sequence[Row]
+    captions: Sequence[Paragraph] = ()
+    sheet: str | None = None
+    first_column: int = 0  # where a sheet's table starts
+    runs_on: bool = False
+
+
+Block = Heading | Paragraph | Table
+
+
+def one_line(text: str) -> str:
+    """The text as it reads: single spaces, no invisible characters, and ligatures as their letters."""
+    return " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split())
+
+
+def raised(text: str) -> str:
+    """Digits as superscripts, so that 4,277 with the footnote mark 1 is not read as 4,2771."""
+    return text.translate(_SUPERSCRIPTS)
+
+
+def could_be_heading(text: str) -> bool:
+    return len(text) <= MAX_HEADING_CHARS and text[-1:] not in ".,;" and any(map(str.isalpha, text))

@@ -1,0 +1,152 @@
+"""`Documents`: files that are read and indexed once, and then asked."""
+
+import logging
+import math
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .. import ready
+from ..data.files.options import ReadOptions
+from ..model.config.errors import InputError
+from ..model.selection import at_least
+from .choosing import LEAST_WEIGHT, Reading, best_answers, weight_of
+from .excerpts import Excerpt
+from .files import FORMATS, files_in, read_document
+from .passages import Passage, passages_of
+from .search import Hit, Index
+
+logger = logging.getLogger(__name__)
+
+MAX_EXCERPTS = 4
+
+PathName = str | os.PathLike[str]
+
+
+class Documents:
+    """PDF, DOCX, HTML, Markdown, text, CSV and Excel files, and folders of them, to ask questions of.
+
+    >>> documents = Documents(["report.pdf", "notes/"])
+    >>> answer = documents.ask("What was the change in revenue from 2023 to 2024?")
+    >>> answer["answer"], answer["evidence"][0]["document"], answer["evidence"][0]["page"]
+    ('650', 'report.pdf', 2)
+
+    A file that is named and cannot be read raises `InputError`. One in a folder is passed over with a warning.
+    `paths` lists the files that were read, and `skipped` has the message for each of the others, by its path.
+    """
+
+    def __init__(self, paths: PathName | Iterable[PathName], options: ReadOptions | None = None) -> None:
+        self.paths: list[str] = []
+        self.skipped: dict[str, str] = {}
+        self._passages: list[Passage] = []
+        given = _as_paths(paths)
+        for path in self._files(given):
+            try:
+                self._passages += passages_of(str(path), read_document(path, options or ReadOptions()))
+                self.paths.append(str(path))
+            except InputError as error:
+                if path in given:
+                    raise
+                self._skip(str(path), str(error))
+        if not self._passages:
+            reasons = "".join(f"\n  {reason}" for reason in self.skipped.values())
+            raise InputError(f"No {FORMATS} file could be read in {', '.join(map(str, given))}.{reasons}")
+        self._index = Index(self._passages)
+        self._tokens = sum(passage.tokens for passage in self._passages)
+
+    def __repr__(self) -> str:
+        return f"<Documents: {len(self.paths):,} read, {len(self.skipped):,} skipped>"
+
+    def ask(
+        self,
+        question: str,
+        model: Any = None,
+        *,
+        max_excerpts: int = MAX_EXCERPTS,
+        read_all: bool = False,
+        top_k: int | None = None,
+        min_score: float | None = None,
+        **settings: Any,
+    ) -> Any:
+        """The best answer in the excerpts that match the question, as `model.predict` gives one; by the ready model.
+
+        Each piece of evidence also has its `document` and `page`, and the answer has three more fields:
+        `context` is the excerpt that gave the answer, which every `start` and `end` indexes;
+        `share_read` is the share of the documents' text that the model read, from 0 to 1;
+        `partial` says that `context` is not the whole text, so that a count or a list may be incomplete.
+
+        `read_all` reads all the text as one passage. With `top_k`, the result is a list of up to that many answers.
+        `min_score` and the other `settings`, such as `handle_impossible_answer`, are those of `model.predict`.
+        """
+        if not isinstance(question, str):
+            raise InputError(f"question must be a string, not {type(question).__name__}.")
+        if isinstance(max_excerpts, bool) or not isinstance(max_excerpts, int) or max_excerpts < 1:
+            raise InputError(f"max_excerpts must be a whole number of at least 1, not {max_excerpts!r}.")
+        if taken := sorted(settings.keys() & {"context", "table"}):
+            raise InputError(f"ask does not take {taken[0]}: it reads the documents.")
+        model = _ready_model() if model is None else model
+        if not hasattr(model, "allowed_heads"):
+            raise InputError(f"model must be one that drop_multispan.load gives, not {type(model).__name__}.")
+
+        hits = [Hit(range(len(self._passages)), 1.0)] if read_all else self._index.find(question, max_excerpts)
+        partial, nothing_matches = len(hits[0].passages) < len(self._passages), not hits[0].match
+        hits = [hit for hit in hits if weight_of(hit.match) >= LEAST_WEIGHT] or [hits[0]._replace(match=1.0)]
+        excerpts = [Excerpt(self._passages[hit.passages.start : hit.passages.stop]) for hit in hits]
+        if read_all:
+            _check_length(excerpts[0].text, settings.get("max_passage_chars", model.config.max_passage_chars))
+        texts = [excerpt.text for excerpt in excerpts]
+        results = model.predict(question, texts, top_k=1 if top_k is None else top_k, min_score=min_score, **settings)
+        if nothing_matches and partial and settings.get("handle_impossible_answer") is not False:
+            results = [at_least(math.inf, results[0])]  # the excerpt is only the first that came to hand
+        readings = [
+            Reading(excerpt, weight_of(hit.match), answers)
+            for hit, excerpt, answers in zip(hits, excerpts, results, strict=True)
+        ]
+        read = sum(passage.tokens for excerpt in excerpts for passage in excerpt.passages)
+        extent = {"share_read": read / self._tokens, "partial": partial}
+        answers = [answer | extent for answer in best_answers(readings, min_score or 0)]
+        return answers[0] if top_k is None else answers[:top_k]
+
+    def _files(self, given: list[Path]) -> Iterator[Path]:
+        """Each file once, however many paths lead to it."""
+
+        def skip_folder(error: OSError) -> None:
+            self._skip(error.filename, f"{error.filename}: cannot read the folder ({error.strerror}).")
+
+        seen = set()
+        for path in given:
+            for file in files_in(path, skip_folder) if path.is_dir() else [path]:
+                if (real := os.path.realpath(file)) not in seen:
+                    seen.add(real)
+                    yield file
+
+    def _skip(self, path: str, message: str) -> None:
+        self.skipped[path] = message
+        logger.warning("Skipped %s", message)
+
+
+def _as_paths(given: Any) -> list[Path]:
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    if not names or not all(isinstance(name, str | os.PathLike) and os.fspath(name) for name in names):
+        raise InputError("Documents takes the path of a file or a folder, or a list of such paths.")
+    for name in map(os.fspath, names):
+        if name.startswith(("http://", "https://")):
+            raise InputError(f"{name}: documents are not fetched. Download it, and name the file.")
+        if not os.path.exists(os.path.expanduser(name)):
+            raise InputError(f"{name!r:.200}: there is no such file or folder.")
+    return [Path(name).expanduser() for name in names]
+
+
+def _check_length(text: str, limit: Any) -> None:
+    if isinstance(limit, int) and len(text) > limit:
+        raise InputError(
+            f"read_all would read {len(text):,} characters as one passage; max_passage_chars is {limit:,}. "
+            "Name fewer documents, or raise the limit."
+        )
+
+
+@cache
+def _ready_model() -> Any:
+    return ready.load()

@@ -1,0 +1,79 @@
+"""PDF: PDFium gives each page's words and ruling lines, and `layout` finds the structure in them."""
+
+import logging
+import re
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+from ...data.files.decoding import check_size
+from ...model.config.errors import InputError
+from ..blocks import Block
+from ..extra import library
+from ..layout.lines import Page
+from ..layout.pages import blocks_of
+from .source import Source
+
+logger = logging.getLogger(__name__)
+
+_ONE_AT_A_TIME = threading.Lock()  # PDFium must not be called from two threads at once
+_PACKED_STREAM = re.compile(rb"(?<!end)stream\r?\n(?=\x78)")
+_BYTES_AT_ONCE = 1 << 14
+_PAGES_NAMED = 10
+_LEAST_LEGIBLE = 0.3  # the share of letters and digits in any real text
+
+
+def read_pdf(source: Source) -> list[Block]:
+    pdfium = library("pypdfium2", f"{source.name}: reading PDF")
+    unpacked = 0
+    for size in _unpacked_sizes(source.data):
+        unpacked += size
+        check_size(unpacked, source.name, source.options)
+    try:
+        with _ONE_AT_A_TIME:
+            pages = list(_pages(source))
+    except pdfium.PdfiumError as error:
+        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+            raise InputError(f"{source.name}: the PDF is encrypted. Save a copy without the password.") from None
+        raise InputError(f"{source.name}: the file is damaged, or is not a PDF.") from None
+    _check_text(pages, source.name)
+    return blocks_of(pages)
+
+
+def _pages(source: Source) -> Iterator[Page]:
+    import pypdfium2
+
+    from .pdf_page import read_page
+
+    characters = 0
+    with closing(pypdfium2.PdfDocument(source.data)) as document:
+        for index in range(len(document)):
+            with closing(document[index]) as stored:
+                page = read_page(stored, index + 1)
+            characters += sum(len(word.text) for word in page.words)
+            source.check_characters(characters)
+            yield page
+
+
+def _unpacked_sizes(data: bytes) -> Iterator[int]:
+    """The size of each piece of the deflated streams. PDFium itself would unpack them without a limit."""
+    position = 0
+    while stream := _PACKED_STREAM.search(data, position):
+        position, unpacker = stream.end(), zlib.decompressobj()
+        with suppress(zlib.error):  # it is encrypted, or not deflated after all
+            while not unpacker.eof and (piece := data[position : position + _BYTES_AT_ONCE]):
+                yield len(unpacker.decompress(piece))
+                position += len(piece) - len(unpacker.unused_data)
+
+
+def _check_text(pages: list[Page], name: str) -> None:
+    advice = "Run text recognition (OCR) on it first."
+    text = "".join(word.text for page in pages for word in page.words)
+    if not text:
+        raise InputError(f"{name}: the PDF has no text, so it is probably a scan. {advice}")
+    if sum(map(str.isalnum, text)) < _LEAST_LEGIBLE * len(text):
+        raise InputError(f"{name}: the PDF's fonts do not say which letters they show. {advice}")
+    if scans := [str(page.number) for page in pages if page.has_picture and not page.words]:
+        named = ", ".join(scans[:_PAGES_NAMED]) + (", ..." if len(scans) > _PAGES_NAMED else "")
+        logger.warning("%s: pages with a picture and no text are not read (%s). %s", name, named, advice)

@@ -1,0 +1,1 @@
+"""From words at places on a page to headings, paragraphs and tables."""

@@ -1,0 +1,82 @@
+"""Running headers, footers and page numbers, which would otherwise interrupt the text of every page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from .lines import Line, Page, lines_of
+
+MAX_LINES = 2  # of a header or a footer
+LEAST_GAP = 1.7  # ems between its baseline and the text's
+LEAST_SHARE = 0.4  # of the pages have one at the same height; left and right pages may differ
+_PAGE_NUMBER = re.compile(r"^\W*(\d{1,4})\b(?![,.]\d)|(?:^|\s)(\d{1,4})(?:\s*(?:/|of)\s*\d+)?\W*$|\bPage (\d{1,4})\b")
+_ONLY_A_NUMBER = re.compile(r"[\s–-]*(?:page )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d+)?[\s–-]*", re.I)
+_LAST_PART_NUMBERS = re.compile(r"[ivx]{1,6}|.*\b1[–/]\d+")
+
+
+class _Candidate(NamedTuple):
+    page: int
+    line: Line
+
+
+def without_margins(pages: Sequence[Page], body_size: float) -> list[Page]:
+    """Lines are dropped at a height where page after page has the same words, or its own number."""
+    by_height = defaultdict(list)
+    for page in pages:
+        for line in _outer_lines(lines_of(page.words)):
+            if line.size <= 1.25 * body_size:
+                by_height[round(line.baseline)].append(_Candidate(page.number, line))
+    dropped = defaultdict(set)
+    for height in list(by_height):
+        level = [candidate for near in (height - 1, height, height + 1) for candidate in by_height.get(near, ())]
+        for page_number, line in _running(level, len(pages)):
+            dropped[page_number].update(line.words)
+    return [page._replace(words=[word for word in page.words if word not in dropped[page.number]]) for page in pages]
+
+
+def _outer_lines(lines: list[Line]) -> Iterator[Line]:
+    """The first and the last few lines, if a gap sets them off from the rest."""
+    for inwards in (lines, lines[::-1]):
+        for count in range(1, min(MAX_LINES + 1, len(lines))):
+            outer, inner = inwards[count - 1], inwards[count]
+            if abs(outer.baseline - inner.baseline) > LEAST_GAP * outer.size:
+                yield from inwards[:count]
+                break
+
+
+def _running(level: list[_Candidate], page_count: int) -> list[_Candidate]:
+    pages_with = defaultdict(set)
+    for candidate in level:
+        for sign in _signs(candidate):
+            pages_with[sign].add(candidate.page)
+    repeated = [candidate for candidate in level if any(len(pages_with[sign]) > 1 for sign in _signs(candidate))]
+    if len({candidate.page for candidate in repeated}) < LEAST_SHARE * page_count:
+        repeated = []
+    # The first page's footer may differ from the others, and a preface's pages have numbers of their own.
+    sizes = {candidate.line.size for candidate in repeated}
+    repeated += [c for c in level if c.line.size in sizes and _LAST_PART_NUMBERS.fullmatch(_last_part(c.line))]
+    numbers = [candidate for candidate in level if _is_page_number(candidate)]
+    return [candidate for candidate in repeated if not _is_table_row(candidate.line)] + numbers
+
+
+def _signs(candidate: _Candidate) -> Iterator[Hashable]:
+    """What a running line shares with others: its text, or how far its number is from the page's."""
+    yield candidate.line.text
+    for match in _PAGE_NUMBER.finditer(candidate.line.text):
+        yield int("".join(filter(None, match.groups()))) - candidate.page
+
+
+def _is_page_number(candidate: _Candidate) -> bool:
+    text = candidate.line.text
+    digits = re.search(r"\d+", text)
+    return bool(_ONLY_A_NUMBER.fullmatch(text)) and (not digits or int(digits[0]) <= candidate.page)
+
+
+def _last_part(line: Line) -> str:
+    return line.phrases[-1].text if len(line.phrases) > 1 else ""
+
+
+def _is_table_row(line: Line) -> bool:
+    """A header has at most a left, a middle and a right part."""
+    return len(line.phrases) > 3

@@ -1,0 +1,108 @@
+"""Finding the passages for a question, by BM25, and the neighbours to read with each."""
+
+import threading
+import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from .extra import library
+from .passages import Passage, count_tokens
+
+# These were chosen for recall on SQuAD questions that the benchmark does not score.
+K1, B = 0.9, 0.6
+PAIR_WEIGHT = 0.3  # of two words in a row, against 1 for a word
+EXCERPT_TOKENS = 400  # so that an excerpt and its question fit one window of 512
+
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\d+(?:[.,]\d+)*|\p{L}+")
+_ACCENT = regex.compile(r"\p{Mn}")
+_STOP_WORDS = frozenset(
+    regex.findall(
+        r"\w+",
+        "a an and are as at be been by did do does for from had has have how in is it its many much of on or s that "
+        "the their there this to was were what when where which who whom whose why with",
+    )
+)
+
+
+class Hit(NamedTuple):
+    """`passages` are indices. `match` is the best one's score, as a share of the best score of all, or 0."""
+
+    passages: range
+    match: float
+
+
+class Index:
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self._passages = passages
+        self._stemmer = library("Stemmer", "Searching documents").Stemmer("english")
+        self._one_at_a_time = threading.Lock()  # the stemmer keeps a state
+        terms = []
+        for passage in passages:
+            titles = [Path(passage.document).stem, *(heading.text for heading in passage.headings)]
+            terms.append(self._terms(" ".join([*titles, passage.text])))
+        self._words, self._pairs = _Bm25(terms), _Bm25([_pairs(words) for words in terms])
+        self._follows = [before.document == after.document for before, after in pairwise(passages)]
+
+    def find(self, question: str, count: int) -> list[Hit]:
+        """Up to `count` excerpts that share no passage, the best first."""
+        scores = self._scores(question)
+        best = scores.max()
+        left = scores.copy()
+        hits: list[Hit] = []
+        while len(hits) < count and left[index := int(left.argmax())] >= 0:
+            passages = self._around(index, left)
+            hits.append(Hit(passages, float(scores[index] / best) if best else 0.0))
+            left[passages.start : passages.stop] = -1
+        return hits
+
+    def _scores(self, question: str) -> np.ndarray:
+        terms = self._terms(question)
+        return self._words.scores(terms) + PAIR_WEIGHT * self._pairs.scores(_pairs(terms))
+
+    def _around(self, index: int, scores: np.ndarray) -> range:
+        """The passage and as many of its neighbours as fit, the better matches first. A negative score bars one."""
+        passage = self._passages[index]
+        room = EXCERPT_TOKENS - passage.tokens - sum(count_tokens(heading.text) for heading in passage.headings)
+        start, stop = index, index + 1
+        while True:
+            costs = {
+                neighbour: self._cost(neighbour, beside)
+                for neighbour, beside in ((start - 1, start), (stop, stop - 1))
+                if 0 <= neighbour < len(scores) and self._follows[min(neighbour, beside)] and scores[neighbour] >= 0
+            }
+            fitting = [neighbour for neighbour, cost in costs.items() if cost <= room]
+            if not fitting:
+                return range(start, stop)
+            chosen = max(fitting, key=lambda neighbour: scores[neighbour])
+            room -= costs[chosen]
+            start, stop = min(start, chosen), max(stop, chosen + 1)
+
+    def _cost(self, index: int, beside: int) -> int:
+        passage, shown = self._passages[index], self._passages[beside].headings
+        return passage.tokens + sum(count_tokens(heading.text) for heading in passage.headings if heading not in shown)
+
+    def _terms(self, text: str) -> list[str]:
+        plain = text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
+        words = [word.replace(",", "") for word in _WORD.findall(plain) if word not in _STOP_WORDS]
+        with self._one_at_a_time:
+            return self._stemmer.stemWords(words)
+
+
+def _pairs(terms: list[str]) -> list[str]:
+    return [f"{first} {second}" for first, second in pairwise(terms)]
+
+
+class _Bm25:
+    def __init__(self, passages: list[list[str]]) -> None:
+        self._index = library("bm25s", "Searching documents").BM25(k1=K1, b=B)
+        # The library needs a term in every passage, and one in every question.
+        self._index.index([terms or ["?"] for terms in passages], show_progress=False)
+        self._count = len(passages)
+
+    def scores(self, terms: list[str]) -> np.ndarray:
+        return self._index.get_scores(list(dict.fromkeys(terms))) if terms else np.zeros(self._count)

@@ -1,0 +1,181 @@
+import textwrap
+
+import pypdfium2
+import pytest
+from made_documents import FIGURES_ON_THE_RIGHT, GRID, RESULTS, text, write_pdf
+from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import PageBreak, Table
+
+from drop_multispan import InputError
+from drop_multispan.data.files.options import ReadOptions
+from drop_multispan.documents.excerpts import write_blocks
+from drop_multispan.documents.files import read_as_context, read_document
+
+FIRST = " ".join(f"The press in barn {n} ran through the night and filled every one of its vats." for n in range(4))
+SECOND = " ".join(f"A lorry left gate {n} at dawn and reached the market before the stalls opened." for n in range(4))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "report.pdf"
+
+
+def draw(path, *pages):
+    """Each page is a list of (x, y from the top, text), perhaps with a size, in the order of drawing."""
+    canvas = Canvas(str(path))
+    for page in pages:
+        for x, y, words, *size in page:
+            canvas.setFont("Helvetica", *size or [10])
+            canvas.drawString(x, 800 - y, words)
+        canvas.showPage()
+    canvas.save()
+    return path
+
+
+def column(x, lines, top=100):
+    return [(x, top + 12 * number, line) for number, line in enumerate(lines)]
+
+
+def test_lines_are_joined_and_running_headers_and_page_numbers_are_dropped(path, outline):
+    write_pdf(path, [text("Pressing", "Heading1"), text(FIRST), text(SECOND), PageBreak(), text("It rained.")])
+    assert outline(path) == ["# Pressing", FIRST, SECOND, "It rained."]
+    assert [block.page for block in read_document(path, ReadOptions())] == [1, 1, 1, 2]
+
+
+def test_a_header_that_names_each_chapter_is_known_by_its_page_number(path, outline):
+    names = ["Soil", "Rain", "Frost"]
+    pages = [[(72, 10, name), (500, 10, str(n)), (72, 100, f"{name} matters.")] for n, name in enumerate(names, 17)]
+    assert outline(draw(path, *pages)) == ["Soil matters.", "Rain matters.", "Frost matters."]
+
+
+def test_a_hyphen_goes_unless_it_is_part_of_the_spelling(path, outline):
+    lines = [
+        "The cold-store was run by an inde-",
+        "pendent firm, whose cold-",
+        "store held twenty-",
+        "one crates in 2019-",
+    ]
+    draw(path, column(72, [*lines, "2020 for short-", "and long-term use."]))
+    assert outline(path) == [
+        "The cold-store was run by an independent firm, whose cold-store held twenty-one crates in 2019-2020 for "
+        "short- and long-term use."
+    ]
+
+
+@pytest.mark.parametrize("line_by_line", [False, True])
+def test_two_columns_are_read_one_after_the_other(path, outline, line_by_line):
+    lines = column(72, textwrap.wrap(FIRST, 45)) + column(320, textwrap.wrap(SECOND, 45))
+    draw(path, sorted(lines, key=lambda line: line[1]) if line_by_line else lines)
+    assert outline(path) == [FIRST, SECOND]
+
+
+def test_a_sentence_runs_on_to_the_next_page_past_a_footnote(path):
+    first = [
+        *column(72, ["The growers met in the spring and agreed on a new con-"]),
+        (72, 700, "* By a show of hands.", 8),
+    ]
+    draw(path, first, column(72, ["tract for the autumn."]))
+    blocks = read_document(path, ReadOptions())
+    assert write_blocks(blocks) == (
+        "The growers met in the spring and agreed on a new contract for the autumn.\n\n* By a show of hands."
+    )
+    assert [block.page for block in blocks] == [1, 2, 1]
+
+
+@pytest.mark.parametrize("rules", [[], GRID, [("LINEBELOW", (0, 0), (-1, -1), 0.5, "black")]])
+def test_a_table_keeps_its_cells_and_its_caption_with_or_without_rules(path, outline, rules):
+    table = Table(RESULTS, style=FIGURES_ON_THE_RIGHT + rules)
+    write_pdf(path, [text(FIRST), text("(in thousands)"), table, text(SECOND)])
+    assert outline(path)[-3:] == [FIRST, ["(in thousands)", *RESULTS], SECOND]
+
+
+@pytest.mark.parametrize("rules", [[], GRID])
+def test_wrapped_and_empty_cells_stay_in_their_rows_and_columns(path, outline, rules):
+    rows = [
+        ["Item", "Note", "2024", "2023"],
+        ["Rent of land and\nbuildings", "Paid to the parish\neach quarter", "310", "295"],
+        ["Grants", "", "", "40"],
+        ["Fuel", "Diesel", "(12)", "9"],
+    ]
+    write_pdf(path, [text(FIRST), Table(rows, style=[("VALIGN", (0, 0), (-1, -1), "TOP"), *rules])])
+    assert outline(path)[-1] == [[cell.replace("\n", " ") for cell in row] for row in rows]
+
+
+def test_merged_cells_of_a_ruled_table(path, outline):
+    rows = [
+        ["Region", "Site", "Tonnes", ""],
+        ["", "", "2024", "2023"],
+        ["North", "Elm", "5", "6"],
+        ["", "Mill", "7", "8"],
+    ]
+    spans = [("SPAN", (2, 0), (3, 0)), ("SPAN", (0, 2), (0, 3))]
+    write_pdf(path, [text(FIRST), Table(rows, style=GRID + spans)])
+    assert outline(path)[-1] == [*rows[:3], ["North", "Mill", "7", "8"]]
+
+
+@pytest.mark.parametrize("rules", [[], GRID])
+@pytest.mark.parametrize("repeated", [0, 1])
+def test_a_table_goes_on_over_pages_and_each_row_knows_its_page(path, rules, repeated):
+    rows = [["Plot", "Trees"], *([f"Plot {n}", str(3 * n)] for n in range(1, 61))]
+    write_pdf(path, [Table(rows, style=rules, repeatRows=repeated)])
+    [table] = read_document(path, ReadOptions())
+    assert [row.cells for row in [*table.header, *table.body]] == rows
+    assert [(row.number, row.page) for row in (table.body[0], table.body[-1])] == [(1, 1), (60, 2)]
+
+
+def test_a_statement_with_currency_signs_sections_and_a_caption_below(path, outline):
+    header = [(300, 100, "2024"), (400, 100, "2023"), (72, 114, "Income:")]
+    sales = [(72, 128, "Sales . . . . . . . ."), (270, 128, "$"), (300, 128, "900"), (370, 128, "$"), (400, 128, "750")]
+    draw(
+        path, [*header, *sales, (72, 142, "Other"), (300, 142, "(15)"), (400, 142, "20"), (72, 165, "Table 2: Income.")]
+    )
+    rows = [["", "2024", "2023"], ["Income:", "", ""], ["Sales", "$900", "$750"], ["Other", "(15)", "20"]]
+    assert outline(path) == [["Table 2: Income.", *rows]]
+
+
+def test_a_footnote_mark_does_not_become_a_digit_of_the_number(path, outline):
+    write_pdf(path, [text("We sold 4,277<super size=6 rise=4>1</super> cases of cider.")])
+    assert outline(path)[-1] == "We sold 4,277¹ cases of cider."
+
+
+def test_a_page_on_its_side_is_read_and_a_watermark_is_not(path, outline):
+    canvas = Canvas(str(path))
+    canvas.rotate(90)
+    table = Table(RESULTS, style=GRID)
+    table.wrapOn(canvas, 400, 400)
+    table.drawOn(canvas, 100, -300)
+    canvas.rotate(-45)
+    canvas.drawString(300, 0, "DRAFT")
+    canvas.save()
+    assert outline(path) == [RESULTS]
+
+
+def test_a_scan_is_refused_and_a_scanned_page_among_others_is_reported(path, tmp_path, outline, caplog):
+    Image.new("L", (50, 50)).save(tmp_path / "scan.pdf")
+    with pytest.raises(InputError, match=r"scan\.pdf: the PDF has no text.*OCR"):
+        outline(tmp_path / "scan.pdf")
+    mixed = pypdfium2.PdfDocument(draw(path, [(72, 100, "It rained.")]))
+    mixed.import_pages(pypdfium2.PdfDocument(tmp_path / "scan.pdf"))
+    mixed.save(tmp_path / "mixed.pdf")
+    assert outline(tmp_path / "mixed.pdf") == ["It rained."]
+    assert "mixed.pdf: pages with a picture and no text are not read (2)" in caplog.text
+
+
+def test_an_encrypted_and_a_broken_file_are_told_apart(path, outline):
+    whole = write_pdf(path, [text(FIRST)], encrypt="secret").read_bytes()
+    with pytest.raises(InputError, match=r"report\.pdf: the PDF is encrypted"):
+        outline(path)
+    path.write_bytes(whole[:300])
+    with pytest.raises(InputError, match=r"report\.pdf: the file is damaged"):
+        outline(path)
+
+
+def test_the_limits_count_unpacked_streams_and_the_text_of_one_passage(path, outline, monkeypatch):
+    monkeypatch.setattr("reportlab.rl_config.useA85", 0)
+    draw(path, [(72, 100, "It rained. " * 2000)])
+    assert path.stat().st_size < 10_000
+    with pytest.raises(InputError, match="--max_unpacked_bytes"):
+        outline(path, max_unpacked_bytes=10_000)
+    with pytest.raises(InputError, match=r"report\.pdf: the text is longer than --max_passage_chars"):
+        read_as_context(path, ReadOptions(max_passage_chars=100))
