@@ -16,6 +16,7 @@ COMMANDS = {
     "quickstart": "ask the ready model, then fine-tune, save and reload it",
     "train": "train, evaluate, predict and push, from a recipe and flags",
     "predict": "answer one question, or a file of them",
+    "ask": "answer a question from documents, and folders of them",
     "evaluate": "answer a file of labelled questions, and score the answers",
     "score": "score predictions by exact match and F1",
     "preprocess": "find each answer's derivations, and report coverage",

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from ..data.files.atomic import check_output
 from ..data.files.cells import CellError, is_true
-from ..data.files.decoding import decode, read_bytes
 from ..data.files.options import ReadOptions
 from ..data.files.table_file import read_table_file
 from ..data.files.writing import FORMATS, output_format
@@ -34,7 +33,7 @@ def add_passage_arguments(parser: argparse.ArgumentParser) -> None:
     """The flags that give every question the same passage or table."""
     passage = parser.add_mutually_exclusive_group()
     passage.add_argument("--context", help="The passage of every question.")
-    passage.add_argument("--context_file", help="A plain text file that holds the passage.")
+    passage.add_argument("--context_file", help="The passage, as a PDF, DOCX, HTML, Markdown, text or sheet file.")
     parser.add_argument("--table_file", help="A CSV, TSV or Excel file that holds the table of every question.")
 
 
@@ -89,10 +88,11 @@ def read_passage(args: argparse.Namespace, options: ReadOptions) -> tuple[str | 
     """The text and the table that the flags give."""
     # Imported here so that --help need not wait for `datasets`.
     from ..data.reading.questions import read_text
+    from ..documents.files import read_as_context
 
     context = args.context
     if args.context_file:
-        context = decode(read_bytes(Path(args.context_file), options), args.context_file, options)
+        context = read_as_context(Path(args.context_file), options)
     table = read_table_file(args.table_file, options) if args.table_file else None
     if context is None or (table and not context.strip()):
         return None, table

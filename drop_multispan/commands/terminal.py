@@ -32,9 +32,7 @@ def format_answer(
     table: Sequence[Sequence[str]] = (),
 ) -> str:
     """The answer, how it was reached, and a line for each stretch of text and each cell that holds evidence."""
-    answer = with_scale([prediction["answer"]], prediction.get("scale")) if prediction["answer"] else "(no answer)"
-    how = [prediction["type"], calculation(prediction), f"score {prediction['score']:.2f}"]
-    lines = [printable(answer), f"  {printable(', '.join(filter(None, how)))}"]
+    lines = _headline(prediction)
     for source, text in (("question", question), ("context", context)):
         evidence = [item for item in prediction["evidence"] if item["source"] == source]
         lines += [f"  {source}: {excerpt}" for excerpt in _excerpts(text, evidence, colour)]
@@ -51,6 +49,39 @@ def format_answer(
     return "\n".join(lines)
 
 
+def format_document_answer(prediction: Mapping[str, Any], question: str, colour: bool = False) -> str:
+    """The same for an answer of `Documents`: each line of evidence is under its document, page and sheet."""
+    lines = _headline(prediction)
+    by_place = defaultdict(list)
+    for item in prediction["evidence"]:
+        by_place[_place(item)].append(item)
+    for place, evidence in by_place.items():
+        text = question if evidence[0]["source"] == "question" else prediction["context"]
+        lines.append(f"  {printable(place)}")
+        by_line = defaultdict(list)  # a line is a paragraph, or a row of a table
+        for item in evidence:
+            by_line[text.rfind("\n", 0, item["start"]) + 1].append(item)
+        for start, items in sorted(by_line.items()):
+            end = text.find("\n", max(item["end"] for item in items))
+            marks = [{"start": item["start"] - start, "end": item["end"] - start} for item in items]
+            cells = ", ".join(cell_names(sorted(items, key=lambda item: item["start"])))
+            for excerpt in _excerpts(text[start : end if end >= 0 else None], marks, colour):
+                lines.append(f"    {cells}: {excerpt}" if cells else f"    {excerpt}")
+    return "\n".join(lines)
+
+
+def _headline(prediction: Mapping[str, Any]) -> list[str]:
+    answer = with_scale([prediction["answer"]], prediction.get("scale")) if prediction["answer"] else "(no answer)"
+    how = [prediction["type"], calculation(prediction), f"score {prediction['score']:.2f}"]
+    return [printable(answer), f"  {printable(', '.join(filter(None, how)))}"]
+
+
+def _place(item: Mapping[str, Any]) -> str:
+    page = f", page {item['page']}" if item["page"] else ""
+    sheet = f", sheet {item['sheet']}" if "sheet" in item else ""
+    return f"{item['document'] or 'the question'}{page}{sheet}"
+
+
 def _headings(table: Sequence[Sequence[str]], row: int, column: int) -> str:
     """What the cell's row and column are called, in brackets."""
     header = table[: min(row, 1)]
@@ -60,7 +91,7 @@ def _headings(table: Sequence[Sequence[str]], row: int, column: int) -> str:
     return f" ({', '.join(names)})" if names else ""
 
 
-def _excerpts(text: str, evidence: list[Mapping[str, Any]], colour: bool) -> Iterator[str]:
+def _excerpts(text: str, evidence: Sequence[Mapping[str, Any]], colour: bool) -> Iterator[str]:
     before, after = ("\x1b[1;30;43m", "\x1b[0m") if colour else ("[[", "]]")
     for stretch in _stretches(sorted((item["start"], item["end"]) for item in evidence)):
         position = max(stretch[0][0] - _MARGIN, 0)
