@@ -3,21 +3,20 @@
 import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..data.example import Example
 from ..data.files.atomic import check_output
 from ..data.files.cells import CellError, is_true
 from ..data.files.options import ReadOptions
 from ..data.files.table_file import read_table_file
 from ..data.files.writing import FORMATS, output_format
+from ..data.reading.questions import read_text
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
 
-if TYPE_CHECKING:
-    from ..data.example import Example
-
 Answer = dict[str, Any]
-Predict = Callable[[Sequence["Example"]], list[Answer]]
+Predict = Callable[[Sequence[Example]], list[Answer]]
 
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "heads": {"nargs": "+", "metavar": "HEAD", "help": "Answer with these heads only."},
@@ -86,8 +85,6 @@ def check_output_flags(args: argparse.Namespace, inputs: Sequence[Path]) -> None
 
 def read_passage(args: argparse.Namespace, options: ReadOptions) -> tuple[str | None, list[list[str]] | None]:
     """The text and the table that the flags give."""
-    # Imported here so that --help need not wait for `datasets`.
-    from ..data.reading.questions import read_text
     from ..documents.files import read_as_context
 
     context = args.context
@@ -137,7 +134,7 @@ def predictor(model: Any, settings: dict[str, Any]) -> Predict:
     from ..training.cpu_kernels import cpu_kernels
 
     @cpu_kernels(model)
-    def predict(examples: Sequence["Example"]) -> list[Answer]:
+    def predict(examples: Sequence[Example]) -> list[Answer]:
         tables = [example.table or None for example in examples]
         results = model.predict(
             question=[example.question for example in examples],

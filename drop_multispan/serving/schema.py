@@ -13,7 +13,7 @@ MAX_TOP_K = 100
 
 _ONE, _SEVERAL = "(one)", "(several)"
 _MISTAKES_NAMED = 3
-_EXAMPLE = {"inputs": {"question": "By how many points did the Owls win?", "context": "The Owls won 24-20."}}
+_EXAMPLE: Any = {"inputs": {"question": "By how many points did the Owls win?", "context": "The Owls won 24-20."}}
 
 # Without the tags, one mistake would be reported once for each form that the value might have had.
 _BY_FORM = Discriminator(lambda value: _SEVERAL if isinstance(value, list) else _ONE)
@@ -25,7 +25,9 @@ class Input(BaseModel):
 
     question: Texts
     context: Texts | None = None
-    table: Any = Field(None, description="A list of rows with the header first, a list of records, or named columns.")
+    table: Any = Field(
+        default=None, description="A list of rows with the header first, a list of records, or named columns."
+    )
 
 
 class Parameters(BaseModel):
@@ -33,15 +35,15 @@ class Parameters(BaseModel):
 
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    top_k: int | None = Field(None, ge=1, le=MAX_TOP_K, description="Give up to this many answers, best first.")
-    min_score: float | None = Field(None, ge=0, le=1, description="An answer that scores less is empty.")
-    handle_impossible_answer: bool | None = Field(None, description="Allow or forbid 'no answer'.")
-    heads: list[str] | None = Field(None, description="Answer with these heads only.")
-    max_answer_len: int | None = Field(None, description="Tokens in an answer that is one span.")
-    max_question_len: int | None = Field(None, description="Tokens of the question that are read.")
-    max_seq_len: int | None = Field(None, description="Tokens in a window.")
-    doc_stride: int | None = Field(None, description="Tokens that two windows share.")
-    align_to_words: bool | None = Field(None, description="Spans start and end at the edges of words.")
+    top_k: int | None = Field(default=None, ge=1, le=MAX_TOP_K, description="Give up to this many answers, best first.")
+    min_score: float | None = Field(default=None, ge=0, le=1, description="An answer that scores less is empty.")
+    handle_impossible_answer: bool | None = Field(default=None, description="Allow or forbid 'no answer'.")
+    heads: list[str] | None = Field(default=None, description="Answer with these heads only.")
+    max_answer_len: int | None = Field(default=None, description="Tokens in an answer that is one span.")
+    max_question_len: int | None = Field(default=None, description="Tokens of the question that are read.")
+    max_seq_len: int | None = Field(default=None, description="Tokens in a window.")
+    doc_stride: int | None = Field(default=None, description="Tokens that two windows share.")
+    align_to_words: bool | None = Field(default=None, description="Spans start and end at the edges of words.")
 
 
 class Asking(BaseModel):
@@ -51,7 +53,7 @@ class Asking(BaseModel):
 
     inputs: Annotated[Annotated[Input, Tag(_ONE)] | Annotated[list[Input], Tag(_SEVERAL)], _BY_FORM]
     parameters: Parameters | None = None
-    options: Any = Field(None, description="Ignored. Some of the Hub's clients send it.")
+    options: Any = Field(default=None, description="Ignored. Some of the Hub's clients send it.")
 
 
 class Evidence(BaseModel):
@@ -61,7 +63,7 @@ class Evidence(BaseModel):
     source: str
     start: int
     end: int
-    row: int | None = Field(None, description="Of a table's cell. The header is row 0.")
+    row: int | None = Field(default=None, description="Of a table's cell. The header is row 0.")
     column: int | None = None
 
 
@@ -103,6 +105,6 @@ def _describe(mistake: Mapping[str, Any]) -> str:
     if mistake["type"] == "missing":
         return f"There is no {place}."
     if mistake["type"] == "extra_forbidden":
-        known = Parameters if len(steps) > 1 else Asking
-        return f"{place} is unknown. The names here are {', '.join(known.model_fields)}."
+        choices = f" The parameters are {', '.join(Parameters.model_fields)}." if len(steps) > 1 else ""
+        return f"{place} is not expected.{choices}"
     return f"{place or 'The body'}: {mistake['msg']}."
