@@ -1,6 +1,8 @@
 """The manual's commands and snippets run, with a tiny model in place of a pretrained one."""
 
 import ast
+import doctest
+import importlib
 import re
 import runpy
 import shlex
@@ -12,9 +14,11 @@ import pytest
 from tiny import save_tiny_encoder, tiny_model
 
 from drop_multispan.cli import main
+from drop_multispan.generator import DOMAINS, KINDS
 from drop_multispan.hub.card import CardFacts, Provenance, render_card
-from drop_multispan.model.config.configuration_drop import OPTIONS
+from drop_multispan.model.config.configuration_drop import OPTIONS, DropConfig
 from drop_multispan.model.heads.head import Encoded, Head
+from drop_multispan.model.heads.operation_table import OPERATIONS
 from drop_multispan.model.modeling_drop import CALL_OPTIONS
 from drop_multispan.moved import MOVED
 
@@ -68,6 +72,31 @@ def test_the_reference_lists_every_option_and_marks_those_of_a_call():
     rows = re.findall(r"^\| `(\w+)`( †)? \|", (ROOT / "docs/reference/options.md").read_text(), re.M)
     assert {name for name, _ in rows} == set(OPTIONS)
     assert {name for name, mark in rows if mark} == set(CALL_OPTIONS)
+
+
+def test_the_reference_lists_every_operation_and_marks_the_default_ones():
+    rows = re.findall(r"^\| `(\w+)`( •)? \|", (ROOT / "docs/reference/operations.md").read_text(), re.M)
+    assert {name for name, _ in rows} == set(OPERATIONS)
+    assert {name for name, mark in rows if mark} == set(DropConfig().operations)
+
+
+def test_the_page_on_generated_data_names_every_kind_and_domain_and_its_own_domain_works():
+    page, names = (ROOT / "docs/concepts/generated-data.md").read_text(), {}
+    assert [name for name in (*KINDS, *DOMAINS) if f"`{name}`" not in page] == []
+    exec(blocks("concepts/generated-data.md", "python")[1], names)
+    assert sum(example.table[0][0] == "Admissions" for example in names["examples"] if example.table) == 25
+
+
+def test_the_examples_in_docstrings_that_need_no_model_print_what_they_say():
+    runner, tried = doctest.DocTestRunner(), 0
+    for path in sorted((ROOT / "drop_multispan").rglob("*.py")):
+        if ">>>" not in path.read_text():
+            continue
+        module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        for case in doctest.DocTestFinder().find(module):
+            if not re.search(r"\b(model|processor|pipeline|load|Documents)\b", "".join(line.source for line in case.examples)):
+                tried += runner.run(case).attempted
+    assert runner.failures == 0 < tried
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

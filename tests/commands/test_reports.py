@@ -1,12 +1,16 @@
 """Files with tables go through every command."""
 
+import ast
 import json
+import re
+from pathlib import Path
 
 import openpyxl
 import pytest
 from reports import STATEMENT
 from runs import as_flags
 
+from drop_multispan import DropModel
 from drop_multispan.cli import main
 
 
@@ -90,6 +94,15 @@ def test_written_answers_keep_their_marks(folder, model, printed, output, tmp_pa
     assert main(["predict", model, "--file", str(folder / "tatqa.json"), "--output", str(tmp_path / output)]) == 0
     scores = printed("score", folder / "tatqa.json", tmp_path / output, "--report", tmp_path / "report.html")
     assert scores["exact_match"] == 100
+
+
+def test_the_guide_to_tables_prints_what_it_says(model, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs/how-to/tables.md").read_text()
+    monkeypatch.setattr("drop_multispan.load", lambda: DropModel.from_pretrained(model))
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
+    calculation, cells = capsys.readouterr().out.splitlines()
+    promised = re.search(r"```text\n(.*?)```", page, re.S)[1].splitlines()
+    assert (calculation, set(ast.literal_eval(cells))) == (promised[0], set(ast.literal_eval(promised[1])))
 
 
 def test_a_table_file_gives_the_cells_of_the_sheet(model, printed, tmp_path):

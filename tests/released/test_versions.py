@@ -33,5 +33,6 @@ def test_a_newer_format_is_refused(tmp_path):
 def test_a_model_of_format_1_keeps_the_veto_of_cue_words_also_after_it_is_saved_again(tmp_path):
     assert loaded(tmp_path).operation_cues == "feature"
     old = loaded(tmp_path, without=["operation_cues", "drop_multispan_version"], format_version=1)
+    assert DropConfig.from_json_file(tmp_path / "config.json").operation_cues == "veto"
     old.save_pretrained(tmp_path / "again")
     assert old.operation_cues == DropConfig.from_pretrained(tmp_path / "again").operation_cues == "veto"
