@@ -28,6 +28,7 @@ from transformers import AutoModel, TrainerCallback
 from drop_multispan.data.example import Example
 from drop_multispan.data.preprocessing.deriving import column, derive, preprocess
 from drop_multispan.model import modeling_drop
+from drop_multispan.model.config.configuration_drop import OPTIONS
 from drop_multispan.model.modeling_drop import DropModel
 from drop_multispan.model.network.encoder import encode, token_budget
 from drop_multispan.model.network.precision import autocast, fastest_precision
@@ -93,6 +94,13 @@ class Benchmark:
         [more] = self._fastest(lambda: derive(examples, wider, use_cache=False))
         rates = rate(len(examples), ours), rate(len(examples), more)
         yield Result("  with the extended heads, time", *rates, more / ours)
+        options = {name: value for name, value in load_recipe("reports").items() if name in OPTIONS}
+        for_reports = self.processor.with_config(self.model.config.replace(**options))
+        more, most = self._fastest(
+            lambda: derive(examples, wider, use_cache=False), lambda: derive(examples, for_reports, use_cache=False)
+        )
+        rates = rate(len(examples), more), rate(len(examples), most)
+        yield Result("  with the recipe reports against extended, time", *rates, most / more)
 
     def answering(self) -> Iterator[Result]:
         examples, encoder = self._sample(self._sized(ANSWERED)), self._stock_encoder().eval()
@@ -200,7 +208,7 @@ class Benchmark:
 
     def _sample(self, count: int) -> list[Example]:
         """Random passages, each with its questions."""
-        passages = [list(group) for _, group in groupby(self.examples, lambda example: example.context)]
+        passages = [list(group) for _, group in groupby(self.examples, lambda example: example.passage)]
         random.Random(0).shuffle(passages)
         return [example for passage in passages for example in passage][: max(count, 1)]
 

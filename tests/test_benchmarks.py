@@ -16,6 +16,6 @@ def test_the_speed_benchmark_prints_every_ratio(files, capsys, monkeypatch):
     runpy.run_path(str(FOLDER / "speed.py"))["main"]([files["train_file"], *flags])
     table = [line for line in capsys.readouterr().out.splitlines() if line.startswith("|")]
     rows = [line.strip("|").split("|") for line in table[2:]]
-    assert len(rows) == 11
+    assert len(rows) == 12
     assert all(float(row[3]) > 0 for row in rows)
     assert float(rows[-1][3]) < 1  # the heads are a part of the step
