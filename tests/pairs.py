@@ -11,11 +11,9 @@ from drop_multispan.model.processing_drop import DropProcessor
 # One family for each kind of tokenizer: WordPiece, byte-level BPE and Unigram.
 TOKENIZER_FAMILIES = ["bert", "roberta", "deberta-v3"]
 
-_PIECES = [
-    *"0123456789.,:;-−–/$%½&#()[]'\" \n\t\u00a0\u200b\u200d\u0301\u00ad\x00\ud800\ufe0f１²İßﬁé東한😀…，．",
-    *("&amp;", "&#160;", "&#0;", "&#x1F600;", "&#8203;", "&fjlig;"),
-    *(".:45 ", "[SEP]", "</s>", "1914", "Ann", " one", " twenty", " hundred", " million", " dozen", " and", " a"),
-]
+_PIECES = list("0123456789.,:;-−–/$%½&#()[]'\" \n\t\u00a0\u200b\u200d\u0301\u00ad\x00\ud800\ufe0f１²İßﬁé東한😀…，．")
+_PIECES += ["&amp;", "&#160;", "&#0;", "&#x1F600;", "&#8203;", "&fjlig;", ".:45 ", "[SEP]", "</s>", "1914", "Ann"]
+_PIECES += [" one", " twenty", " hundred", " million", " dozen", " and", " a"]
 AWKWARD_TEXT = st.lists(st.sampled_from(_PIECES) | st.characters(), min_size=1, max_size=24).map("".join)
 
 

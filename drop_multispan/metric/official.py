@@ -20,6 +20,9 @@ def score_answer(prediction: str | Sequence[str] | None, references: Sequence[Se
 
     `references` lists the accepted answers, each a list of spans. `[[]]` says that there is no answer, which only an
     empty prediction matches. A blank answer beside real ones is ignored. `None` is a missing prediction, and scores 0.
+
+    >>> score_answer(["pear"], [["fig", "pear"]])
+    (0.0, 0.5)
     """
     if isinstance(references, str) or any(isinstance(answer, str) for answer in references):
         raise TypeError("references lists the accepted answers, each a list of spans: [['Ada']], not ['Ada'].")

@@ -12,6 +12,7 @@ import torch
 
 from ..evaluation.scores import METRICS, default_metric
 from ..hub.card import DEFAULT_LICENSE, CardFacts, Provenance, answer_examples
+from ..model.config.configuration_drop import OPTIONS, DropConfig
 from .arguments import Settings
 from .models import is_trained
 from .sampling import total_batch_size
@@ -29,7 +30,6 @@ _SETTINGS = (
     "lora_alpha",
 )
 _PRECISIONS = {"no": "float32", "bf16": "bfloat16", "fp16": "float16"}
-_OPTIONS = ("max_seq_length", "doc_stride", "long_passages", "answer_selection", "tag_loss", "tag_decoding")
 
 
 def describe_data(settings: Settings, splits: Splits) -> Provenance:
@@ -119,12 +119,22 @@ def gather_facts(trainer: Any) -> CardFacts:
         data=_with_scores_of_sets(trainer.provenance or counted, trainer.eval_dataset, evaluation),
         scores=_scores(evaluation),
         settings=settings,
-        options={name: getattr(model.config, name) for name in _OPTIONS},
+        options=_changed_options(model.config),
         hardware=_hardware(args),
         software=", ".join(f"{name} {version(name)}" for name in ("transformers", "torch")),
         examples=answer_examples(model),
         in_progress=trainer.is_in_train,
     )
+
+
+def _changed_options(config: DropConfig) -> dict[str, Any]:
+    """Those that differ from their defaults, but for the heads, which the card lists apart."""
+    changed = {}
+    for name, option in OPTIONS.items():
+        value = getattr(config, name)
+        if name != "heads" and value != option.default_factory():  # type: ignore[misc]
+            changed[name] = ", ".join(map(str, value)) if isinstance(value, list) else value
+    return changed
 
 
 def _current_evaluation(args: Any, state: Any) -> dict[str, float]:

@@ -32,6 +32,10 @@ def preprocess(source: Any, processor: DropProcessor, *, num_proc: int | None = 
     """The questions that some head can learn, for any `Trainer` with `data_collator=processor.collate`.
 
     `source` is a list of `Example`, or anything that `read_examples` takes.
+
+    >>> rows = preprocess([Example("q1", "Who won?", "The Owls won.", [["Owls"]])], model.processor)
+    >>> list(rows["id"])
+    ['q1']
     """
     return learnable(derive(as_examples(source), processor, num_proc=num_proc))
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ...model.english.dates import MONTHS
+from ...model.text.months import MONTHS
 from ..files.cells import CellError, as_list, as_text, unpack
 from ..files.options import ReadOptions
 from ..files.rows import lookup

@@ -40,6 +40,10 @@ def read_examples(source: Source, options: ReadOptions | None = None, *, labelle
     """Every question of the source, in order and with unique ids. With `labelled=False`, answers are not read.
 
     The format is recognised from the content. The first bad row raises `InputError`.
+
+    >>> [example] = read_examples([{"question": "Who won?", "context": "The Owls won.", "answer": "Owls"}])
+    >>> example.id, example.answers
+    ('question-1', [['Owls']])
     """
     options = options or ReadOptions()
     return _examples(_table(source, options), options, labelled, _split_name(source))

@@ -6,7 +6,7 @@ import unicodedata
 from contextlib import suppress
 from decimal import Decimal
 
-from ...model.english.dates import MONTHS
+from ...model.text.months import MONTHS
 from ..files.cells import CellError
 
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"]

@@ -16,6 +16,11 @@ from ..text.gold import Gold
 from ..text.pair import Pair
 from .head import Arrays, Candidate, Encoded, Head, Lists, ranked
 
+PAPERS_MAX_COUNT = 9
+LARGE_COUNT_PRIOR = -4
+MENTION_PRIOR = -4
+_LEAST_LOG_ODDS = -1e3
+
 
 class CountHead(Head):
     LABELS: ClassVar = {"count": "int32"}
@@ -23,10 +28,12 @@ class CountHead(Head):
 
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__(config, width)
-        # Counts above 9 start unlikely, so that adding them to a trained model leaves its answers alone.
-        prior = [0 if count <= 9 else -4 for count in range(config.max_count + 1)]
+        # Larger counts start unlikely, so that adding them to a trained model leaves its answers alone.
+        prior = [0 if count <= PAPERS_MAX_COUNT else LARGE_COUNT_PRIOR for count in range(config.max_count + 1)]
         self.counts = FeedForward(width, width, prior, config.head_dropout)
-        self.mentions = FeedForward(width, width // 2, [-4], config.head_dropout) if config.count_mentions else None
+        self.mentions = None
+        if config.count_mentions:
+            self.mentions = FeedForward(width, width // 2, [MENTION_PRIOR], config.head_dropout)
 
     @staticmethod
     def derivations(pair: Pair, gold: Gold) -> Lists | None:
@@ -42,7 +49,7 @@ class CountHead(Head):
             return {"counts": counts.log_softmax(-1)}
         odds = self.mentions(encoded.tokens).squeeze(-1).masked_fill(~encoded.passage_mask, NEVER)
         # A passage with fewer tokens than the count cannot mark it, but may still be labelled so.
-        marked = log_subset_sums(odds, self.config.max_count).clamp(min=-1e3)
+        marked = log_subset_sums(odds, self.config.max_count).clamp(min=_LEAST_LOG_ODDS)
         return {"counts": (counts + marked).log_softmax(-1), "odds": odds}
 
     def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:

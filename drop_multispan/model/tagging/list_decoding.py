@@ -4,7 +4,7 @@ Tags are independent, so the most likely sequence of an unsure tagger marks too 
 span runs on for as long as the next word is likely given the last, and an answer gathers all its mentions.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 
 import numpy as np
 
@@ -15,6 +15,7 @@ STARTS_TRIED = 32
 # A third or later item is kept if it is this likely, or nearly as likely as the first two are on average.
 LIKELY = 0.7
 NEARLY = 0.9
+LIKELY_MENTION = 0.5  # for an item's further mentions to be evidence too
 
 
 def likely_list(
@@ -22,9 +23,29 @@ def likely_list(
 ) -> list[int]:
     """BIO tags for `size` distinct answers, or for two and any more that are likely. `key` tells answers apart."""
     begin, inside = np.exp(scores[:, BEGIN]), np.exp(scores[:, INSIDE])
-    taken = np.zeros(len(scores) + 1, bool)
-    taken[-1] = True
-    spans: dict[Hashable, list[Range]] = {}
+    mentions: dict[Hashable, list[Range]] = {}
+    for span in _likely_spans(begin, inside, boundary):
+        if item := key(span):
+            mentions.setdefault(item, []).append(span)
+
+    # An item's chance is that of at least one of its mentions.
+    chances = {item: 1 - np.prod([1 - begin[first] for first, _ in spans]) for item, spans in mentions.items()}
+    order = sorted(chances, key=lambda item: -chances[item])
+    floor = min(LIKELY, NEARLY * sum(chances[item] for item in order[:2]) / 2)
+    likely = [item for item in order if chances[item] >= floor]
+
+    tags = [OUTSIDE] * len(scores)
+    for item in order[: size or max(2, len(likely))]:
+        best, *others = mentions[item]
+        for first, last in [best, *(span for span in others if begin[span[0]] > LIKELY_MENTION)]:
+            tags[first : last + 1] = [BEGIN] + [INSIDE] * (last - first)
+    return tags
+
+
+def _likely_spans(begin: np.ndarray, inside: np.ndarray, boundary: int) -> Iterator[Range]:
+    """Spans that do not overlap, from the likeliest first word down."""
+    taken = np.zeros(len(begin) + 1, bool)
+    taken[-1] = True  # so that no span runs past the last word
     for first in np.argsort(-begin, kind="stable")[:STARTS_TRIED].tolist():
         if taken[first]:
             continue
@@ -34,13 +55,4 @@ def likely_list(
                 break
             last += 1
         taken[first : last + 1] = True
-        if name := key((first, last)):
-            spans.setdefault(name, []).append((first, last))
-    chances = {name: 1 - np.prod([1 - begin[first] for first, _ in found]) for name, found in spans.items()}
-    order = sorted(chances, key=lambda name: -chances[name])
-    floor = min(LIKELY, NEARLY * sum(chances[name] for name in order[:2]) / 2)
-    tags = [OUTSIDE] * len(scores)
-    for name in order[: size or max(2, sum(chance >= floor for chance in chances.values()))]:
-        for first, last in (span for n, span in enumerate(spans[name]) if n == 0 or begin[span[0]] > 0.5):
-            tags[first : last + 1] = [BEGIN, *[INSIDE] * (last - first)]
-    return tags
+        yield first, last

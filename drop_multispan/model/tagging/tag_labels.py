@@ -38,10 +38,13 @@ class Mention(NamedTuple):
 
 def mentions_of(answers: Sequence[Sequence[Range]], boundary: int, has_begin: bool) -> list[Mention]:
     """Without a B tag, two mentions side by side would read as one, so they clash too."""
+
+    def stop_after(last: int) -> int:
+        needs_a_gap = not has_begin and last + 1 != boundary
+        return last + 2 if needs_a_gap else last + 1
+
     return sorted(
-        Mention(last + 1 + (not has_begin and last + 1 != boundary), first, last, answer)
-        for answer, spans in enumerate(answers)
-        for first, last in spans
+        Mention(stop_after(last), first, last, answer) for answer, spans in enumerate(answers) for first, last in spans
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from .months import MONTHS
 from .number_words import AND_A_FRACTION, WORD_JOINT, fraction_value, spoken_fraction
 from .signs import ending_with, has_currency
 
@@ -34,8 +35,9 @@ _GROUP_MARKS = regex.compile(r"[,，'’\p{Zs}]")
 _IN_NAME = regex.compile(r"(?<=[\p{Lu}\p{Ll}])(?!(?<=\p{Ll}{4})\d{1,3},\d{3})")
 
 # What shows that digits with a space or a comma between them are one number, or two.
+_MONTH_NAME = "|".join([*MONTHS, *(rf"{name[:3]}\.?" for name in MONTHS), r"Sept\.?"])
 _LABEL_BEFORE = ending_with(
-    r"(?:\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:\.|uary|ruary|ch|il|e|y|ust|t\.?|tember|ober|ember)?"
+    rf"(?:\b(?:{_MONTH_NAME})"
     r"|\b(?i:week|game|day|round|page|chapter|table|note|item|route|no\.|aged?))\s+|[#/]|\d:"
 )
 _SCORE_BEFORE = ending_with(r"(?<![\d\s]\d\d|\d\s\d)\d[-–]")

@@ -64,9 +64,7 @@ NEW_KINDS = [kind for kind in KINDS if kind not in (*PAPER_KINDS, *REPORT_KINDS)
 def learned():
     """Scores on the shortest generated questions of each kind, before and after training on them."""
     examples = [e for kind in NEW_KINDS for e in sorted(generate(30, kinds=[kind]), key=lambda e: len(e.context))[:3]]
-    model = tiny_model(
-        head_dropout=0, hidden_dropout=0, attention_dropout=0, **EXTENDED | {"heads": [*EXTENDED["heads"], "no_answer"]}
-    )
+    model = tiny_model(head_dropout=0, hidden_dropout=0, attention_dropout=0, **EXTENDED | {"heads": list(HEADS)})
     pairs = model.processor.pairs([e.question for e in examples], [e.context for e in examples])
     rows = [model.processor.training_row(pair, e.answers[0]) for pair, e in zip(pairs, examples, strict=True)]
 
