@@ -155,6 +155,7 @@ def _rows(examples: Sequence[Example], processor: DropProcessor, schema: pa.Sche
     rows, lengths = [], []
     for pair, example in zip(pairs, examples, strict=True):
         rows.append(processor.training_row(pair, example.label))
+        pair.memo.clear()  # it refers back to the pair, so only the slow collector of cycles would free it
         windows, size = processor.encoded_size(pair)
         # Batches are padded to their longest window, so that is what they are grouped by.
         lengths.append(size if windows <= processor.config.max_train_windows else processor.config.max_seq_length)

@@ -25,6 +25,7 @@ MAX_SET_SEARCH = 12  # operands of one measure among which sets of three and mor
 MAX_WIDER_SEARCH = 6  # operands, nearest to the question's words, among which the wider steps search
 MAX_FORMULA_SEARCH = 12  # mentions of a formula's numbers that are tried
 _FLOAT_ERROR = 1e-6
+_USUAL_ROUNDING = rounding_of(Decimal(1).scaleb(-DEFAULT_PLACES))
 _CHANGES_OF_SCALE = [Decimal(10) ** power for power in (0, 3, 6, 9, -3, -6, -9)]
 
 
@@ -34,6 +35,8 @@ def find_expressions(operands: Operands, gold: Gold) -> list[Expression]:
     if gold.formula is not None:
         near = _near_gold(following(operands, gold.formula), gold.number)
         found = [expression for expression in near if _gives(expression, gold, places=None)]
+        if rounding_of(gold.number) <= _USUAL_ROUNDING or len(found) < 2:
+            return found
         # A gold 14 may be 13.96 rounded, but not if the same numbers also give 14 itself.
         exact = gold.without_formula()
         return [expression for expression in found if _gives(expression, exact, DEFAULT_PLACES)] or found
@@ -85,8 +88,10 @@ def _near_gold(expressions: Iterable[Expression], number: Decimal) -> Iterator[E
             result = expression.operation.compute(*expression.values)
         except ArithmeticError:
             continue
-        if any(low <= result <= high for low, high in ranges):
-            yield expression
+        for low, high in ranges:
+            if low <= result <= high:
+                yield expression
+                break
 
 
 def _some_of_each(operands: Operands, indices: list[int], values: dict[int, Decimal]) -> list[int]:

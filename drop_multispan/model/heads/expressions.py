@@ -31,7 +31,8 @@ class Expression(NamedTuple):
 
     @property
     def items(self) -> list[Item]:
-        return [self.operands.items[index] for index in self.indices]
+        items = self.operands.items
+        return [items[index] for index in self.indices]
 
     @property
     def values(self) -> list[Decimal]:

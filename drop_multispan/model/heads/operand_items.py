@@ -231,13 +231,12 @@ def _date_values(days: Sequence[Item], of_date: Any, first_index: int) -> dict[i
 
 def _lines_of_items(passage: Text, numbers: Sequence[Item]) -> list[list[int]]:
     """A line that has lost a number to `max_operands` would give a wrong sum, and is left out."""
-    if not len(passage.cells):
+    if not lines(passage):
         return []
     signed = ((index, item) for index, item in enumerate(numbers) if item.text is passage and not item.unsigned)
     index_of = {id(item.found): index for index, item in signed}
-    numerals = passage.numerals
-    short_enough = (line for line in lines(passage) if len(line) <= len(numbers))
-    found = [[index_of.get(id(numerals[at]), -1) for at in line] for line in short_enough]
+    item_of = [index_of.get(id(numeral), -1) for numeral in passage.numerals]
+    found = ([item_of[numeral] for numeral in line] for line in lines(passage))
     return [line for line in found if -1 not in line]
 
 
