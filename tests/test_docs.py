@@ -94,7 +94,8 @@ def test_the_examples_in_docstrings_that_need_no_model_print_what_they_say():
             continue
         module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
         for case in doctest.DocTestFinder().find(module):
-            if not re.search(r"\b(model|processor|pipeline|load|Documents)\b", "".join(line.source for line in case.examples)):
+            code = "".join(example.source for example in case.examples)
+            if not re.search(r"\b(model|processor|pipeline|load|Documents)\b", code):
                 tried += runner.run(case).attempted
     assert runner.failures == 0 < tried
 
