@@ -91,6 +91,16 @@ def test_word_has_headings_captions_and_merged_cells(tmp_path, outline):
     assert outline(tmp_path / "a.docx") == ["# Report", "# Crop", ["Table 1. Tonnes picked.", *rows]]
 
 
+def test_word_s_tracked_changes_are_read_as_accepted(tmp_path, outline):
+    document = docx.Document()
+    paragraph = document.add_paragraph("We sold ")
+    for change, tag, words in [("del", "delText", "40"), ("ins", "t", "46")]:
+        xml = f"<w:{change} {docx.oxml.ns.nsdecls('w')}><w:r><w:{tag}>{words}</w:{tag}></w:r></w:{change}>"
+        paragraph._p.append(docx.oxml.parse_xml(xml))
+    document.save(tmp_path / "a.docx")
+    assert outline(tmp_path / "a.docx") == ["We sold 46"]
+
+
 def test_every_visible_sheet_is_read_and_cells_keep_their_places(tmp_path, outline):
     book = openpyxl.Workbook()
     sheet = book.active

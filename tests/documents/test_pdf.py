@@ -124,6 +124,15 @@ def test_a_table_goes_on_over_pages_and_each_row_knows_its_page(path, rules, rep
     assert [(row.number, row.page) for row in (table.body[0], table.body[-1])] == [(1, 1), (60, 2)]
 
 
+def test_the_repeated_header_of_a_table_is_not_taken_for_a_running_one(path, outline):
+    rows = [["Plot", "Trees"], ["A", "1"], ["B", "7"], ["C", "9"], ["D", "2"]]
+    pages = [[rows[0], *rows[1:3]], [rows[0], *rows[3:]]]
+    cells = [
+        [(72 + 99 * c, 20 * r, cell) for r, row in enumerate(page) for c, cell in enumerate(row)] for page in pages
+    ]
+    assert outline(draw(path, *cells)) == [rows]
+
+
 def test_a_statement_with_currency_signs_sections_and_a_caption_below(path, outline):
     header = [(300, 100, "2024"), (400, 100, "2023"), (72, 114, "Income:")]
     sales = [(72, 128, "Sales . . . . . . . ."), (270, 128, "$"), (300, 128, "900"), (370, 128, "$"), (400, 128, "750")]

@@ -47,7 +47,8 @@ def html_blocks(text: str, source: Source) -> list[Block]:
     if root is None:
         return []
     if parser.error_log.filter_from_fatals():
-        raise InputError(f"{source.name}: the HTML is damaged ({parser.error_log.last_error.message.strip()}).")
+        cause = parser.error_log.filter_from_fatals()[0].message.partition(",")[0].strip()
+        raise InputError(f"{source.name}: the HTML cannot be read to its end ({cause}).")
     title = one_line(root.findtext("head/title") or "")
     for element in root.iter():
         _prepare(element)
@@ -101,8 +102,8 @@ class _Page:
             elif (whole := self._as_a_whole(element)) is not None:
                 blocks += whole
                 walk.skip_subtree()
-            elif element.tag == "br" and not "".join(words[-2:]).strip():
-                end_paragraph()  # two breaks in a row
+            elif element.tag == "br" and _is_second_break(element):
+                end_paragraph()
             elif element.tag == "sup":
                 words.append(self._text(element))
                 walk.skip_subtree()
@@ -182,6 +183,11 @@ class _Page:
 def _span(cell: Element, attribute: str) -> int:
     digits = re.match(r"\s*0*([1-9][0-9]{0,5})", cell.get(attribute, ""))
     return min(int(digits[1]), _MAX_SPAN) if digits else 1
+
+
+def _is_second_break(element: Element) -> bool:
+    previous = element.getprevious()
+    return previous is not None and previous.tag == "br" and not (previous.tail or "").strip()
 
 
 def _is_bold_line(element: Element) -> bool:

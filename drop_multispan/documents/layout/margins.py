@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from .aligned_tables import MAX_ROW_DISTANCE
 from .lines import Line, Page, lines_of
 
 MAX_LINES = 2  # of a header or a footer
@@ -41,7 +42,8 @@ def _outer_lines(lines: list[Line]) -> Iterator[Line]:
         for count in range(1, min(MAX_LINES + 1, len(lines))):
             outer, inner = inwards[count - 1], inwards[count]
             if abs(outer.baseline - inner.baseline) > LEAST_GAP * outer.size:
-                yield from inwards[:count]
+                if not _are_rows_of_a_table(outer, inner):
+                    yield from inwards[:count]
                 break
 
 
@@ -57,7 +59,7 @@ def _running(level: list[_Candidate], page_count: int) -> list[_Candidate]:
     sizes = {candidate.line.size for candidate in repeated}
     repeated += [c for c in level if c.line.size in sizes and _LAST_PART_NUMBERS.fullmatch(_last_part(c.line))]
     numbers = [candidate for candidate in level if _is_page_number(candidate)]
-    return [candidate for candidate in repeated if not _is_table_row(candidate.line)] + numbers
+    return repeated + numbers
 
 
 def _signs(candidate: _Candidate) -> Iterator[Hashable]:
@@ -77,6 +79,7 @@ def _last_part(line: Line) -> str:
     return line.phrases[-1].text if len(line.phrases) > 1 else ""
 
 
-def _is_table_row(line: Line) -> bool:
-    """A header has at most a left, a middle and a right part."""
-    return len(line.phrases) > 3
+def _are_rows_of_a_table(outer: Line, inner: Line) -> bool:
+    """A long table repeats its header on each page too. That may lack a cell in its corner."""
+    is_near = abs(outer.baseline - inner.baseline) <= MAX_ROW_DISTANCE * outer.size
+    return is_near and len(outer.phrases) > 1 and len(inner.phrases) - len(outer.phrases) in (0, 1)

@@ -49,7 +49,7 @@ def _starts_footnote(line: Line) -> bool:
 
 def _stretches(page: Page, typography: Typography) -> Iterator[list[Block]]:
     """The blocks of each ruled table and of each column of text."""
-    grids = []
+    grids: list[list[list[str]]] = []
     table_of: dict[Word, int] = {}
     for lattice in lattices(page.rules):
         inside = [word for word in page.words if word not in table_of and lattice.holds(word)]
