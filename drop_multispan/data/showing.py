@@ -12,10 +12,13 @@ def calculation(prediction: Mapping[str, Any]) -> str | None:
 
     >>> calculation({"answer": "4", "expression": "24 - 20"}), calculation({"answer": "47", "expression": "47"})
     ('24 - 20', None)
+    >>> calculation({"answer": "-900", "expression": "(-900)"})
     """
     expression = prediction.get("expression")
-    repeats = expression == prediction.get("answer") or [expression] == prediction.get("answers")
-    return None if repeats else expression or None
+    if not expression:
+        return None
+    bare = expression.removeprefix("(").removesuffix(")")  # a negative operand is shown in brackets
+    return None if bare == prediction.get("answer") or [bare] == prediction.get("answers") else expression
 
 
 def unstated_scale(spans: Sequence[str], scale: str | None) -> str:
