@@ -8,7 +8,6 @@ import argparse
 import json
 import multiprocessing
 import random
-import resource
 import sys
 import tempfile
 import time
@@ -24,6 +23,11 @@ from inputs import add_arguments, find_encoder, read_questions
 
 from drop_multispan import DropModel, Example, Run, parse_arguments
 from drop_multispan.model.heads.head_table import HEADS
+
+if sys.platform != "linux":
+    sys.exit("This benchmark caps and measures a process's memory as Linux does, and runs only there.")
+
+import resource
 
 FULL_DROP = 77_000
 STEPS = 2

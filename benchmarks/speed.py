@@ -7,7 +7,6 @@ python benchmarks/speed.py --random_layers 6 --device cuda --size 10
 import argparse
 import os
 import random
-import resource
 import sys
 import tempfile
 import time
@@ -20,6 +19,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import datasets
+import psutil
 import torch
 import transformers
 from inputs import add_arguments, find_encoder, read_questions
@@ -29,6 +29,7 @@ from drop_multispan.data.example import Example
 from drop_multispan.data.preprocessing.deriving import column, derive, preprocess
 from drop_multispan.model import modeling_drop
 from drop_multispan.model.config.configuration_drop import OPTIONS
+from drop_multispan.model.config.library_versions import cpu_capabilities
 from drop_multispan.model.modeling_drop import DropModel
 from drop_multispan.model.network.encoder import encode, token_budget
 from drop_multispan.model.network.precision import autocast, fastest_precision
@@ -255,6 +256,10 @@ def rate(questions: int, seconds: float) -> str:
 
 
 def peak_megabytes() -> float:
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 1e6
+    import resource
+
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
@@ -280,7 +285,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         datasets.config.HF_DATASETS_CACHE = Path(folder) / "cache"
         benchmark = Benchmark(args, Path(folder))
         device, config = benchmark.device, benchmark.model.config
-        name = torch.cuda.get_device_name() if device.type == "cuda" else torch.cpu.get_capabilities().get("cpu_name")
+        name = torch.cuda.get_device_name() if device.type == "cuda" else cpu_capabilities().get("cpu_name")
         precision = fastest_precision(device, config) if args.precision == "auto" else args.precision
         print(f"{device}: {name}; threads: {torch.get_num_threads()}; {precision}; torch {torch.__version__}\n")
         print("| work | baseline | measured | ratio |\n| --- | --- | --- | --- |")

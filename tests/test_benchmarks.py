@@ -1,7 +1,9 @@
 import runpy
+import sys
 from pathlib import Path
 
 import datasets
+import pytest
 import transformers
 
 FOLDER = Path(__file__).parents[1] / "benchmarks"
@@ -19,3 +21,12 @@ def test_the_speed_benchmark_prints_every_ratio(files, capsys, monkeypatch):
     assert len(rows) == 12
     assert all(float(row[3]) > 0 for row in rows)
     assert float(rows[-1][3]) < 1  # the heads are a part of the step
+
+
+def test_where_python_has_no_resource_module_one_benchmark_starts_and_the_other_says_why_not(monkeypatch):
+    monkeypatch.syspath_prepend(FOLDER)
+    monkeypatch.setitem(sys.modules, "resource", None)
+    assert "main" in runpy.run_path(str(FOLDER / "speed.py"))
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(SystemExit, match="Linux"):
+        runpy.run_path(str(FOLDER / "memory.py"))

@@ -1,23 +1,23 @@
 """Training, mixed precision and answering on CUDA, with random encoders and generated questions."""
 
 import math
+import os
 
 import datasets
 import pytest
 import torch
 from runs import NO_DROPOUT
-from tiny import FAMILIES, tiny_model
-from torch.utils._pytree import tree_map
-from transformers import pipeline
+from tiny import EVERYTHING, FAMILIES, tiny_model
+from transformers import AutoModel, pipeline
 
 from drop_multispan import DropTrainer, DropTrainingArguments, generate
 from drop_multispan.generator import KINDS
-from drop_multispan.model.heads.head_table import HEADS
 
-pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")]
+DEVICE = os.environ.get("DROP_MULTISPAN_TEST_DEVICE", "cuda")  # "cpu" tries the tests themselves
+EVERY_HEAD = EVERYTHING | {"max_seq_length": 128}
 
-DEVICE = "cuda"
-EVERY_HEAD = {"heads": list(HEADS), "max_seq_length": 128}
+lacks_device = DEVICE == "cuda" and not torch.cuda.is_available()
+pytestmark = [pytest.mark.gpu, pytest.mark.skipif(lacks_device, reason="needs a CUDA device")]
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def test_the_loss_and_its_gradient_are_those_of_the_cpu(family, examples):
     batch = model.processor(*texts(examples), [example.answers[0] for example in examples])
     for device in ("cpu", DEVICE):
         model.zero_grad()
-        loss = model.to(device)(**tree_map(lambda tensor, device=device: tensor.to(device), batch)).loss
+        loss = model.to(device)(**batch.to(device)).loss
         loss.backward()
         results.append((loss.item(), torch.cat([weight.grad.flatten() for weight in model.parameters()]).cpu()))
     torch.testing.assert_close(*results, rtol=1e-2, atol=1e-3)
@@ -69,3 +69,13 @@ def test_the_pipeline_answers_as_on_the_cpu(precision, examples, tmp_path):
     for answer, reference in zip(answerer(question=questions, context=contexts), expected, strict=True):
         assert answer["head_scores"] == pytest.approx(reference["head_scores"], abs=0.01)
         assert answer["score"] == pytest.approx(reference["score"], rel=0.05)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.float16])
+def test_device_map_auto_answers_as_on_the_cpu(dtype, examples, tmp_path):
+    model = tiny_model(**EVERY_HEAD)
+    model.save_pretrained(tmp_path)
+    placed = AutoModel.from_pretrained(tmp_path, device_map="auto", dtype=dtype)
+    assert {weight.device.type for weight in placed.parameters()} == {DEVICE}
+    for answer, reference in zip(*(each.predict(*texts(examples[:6])) for each in (placed, model)), strict=True):
+        assert answer["head_scores"] == pytest.approx(reference["head_scores"], abs=0.01)
