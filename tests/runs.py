@@ -11,11 +11,14 @@ from pathlib import Path
 import datasets
 import torch
 from safetensors.torch import load_file
-from transformers import TrainerCallback
+from transformers import TrainerCallback, TrainingArguments
 
 from drop_multispan import Run, parse_arguments
 from drop_multispan.data.preprocessing import deriving as preprocessing
 
+# transformers has renamed this flag, and the methods that go with it.
+_IS_RENAMED = hasattr(TrainingArguments, "activation_checkpointing")
+CHECKPOINTING = "activation_checkpointing" if _IS_RENAMED else "gradient_checkpointing"
 NO_DROPOUT = {"head_dropout": 0, "hidden_dropout": 0, "attention_dropout": 0}
 WRITING = os.O_WRONLY | os.O_RDWR
 

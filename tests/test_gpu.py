@@ -6,7 +6,7 @@ import os
 import datasets
 import pytest
 import torch
-from runs import NO_DROPOUT
+from runs import CHECKPOINTING, NO_DROPOUT
 from tiny import EVERYTHING, FAMILIES, tiny_model
 from transformers import AutoModel, pipeline
 
@@ -50,7 +50,7 @@ def test_training_with_accumulation_and_checkpointing_lowers_the_loss(
         pytest.skip("this GPU has no bfloat16")
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     settings = {"max_steps": 20, "learning_rate": 3e-3, "save_strategy": "no", "per_device_train_batch_size": 2}
-    args = DropTrainingArguments(tmp_path, **settings, gradient_accumulation_steps=2, activation_checkpointing=True)
+    args = DropTrainingArguments(tmp_path, **settings, gradient_accumulation_steps=2, **{CHECKPOINTING: True})
     trainer = DropTrainer(tiny_model(family, precision=precision, **EVERY_HEAD), args, examples, examples)
     before = trainer.evaluate()["eval_loss"]
     assert math.isfinite(trainer.train().training_loss)

@@ -31,6 +31,8 @@ class EndpointHandler:
 
     def __call__(self, data: Any) -> list[Any]:
         """The answers, best first. For several questions, one such list each."""
+        if isinstance(data, Mapping) and data.get("inputs", "") is None:  # as an old InferenceClient sends it
+            data = {**data, "inputs": {name: data.get(name) for name in ("question", "context")}}
         if not isinstance(data, Mapping) or not isinstance(data.get("inputs"), Mapping | list):
             raise ValueError(f"A request looks like {REQUEST}.")
         parameters = {} if data.get("parameters") is None else data["parameters"]

@@ -60,6 +60,10 @@ def test_the_client_sees_why_a_request_was_refused(client):
         client.question_answering("Who?", " ")
 
 
+def test_the_request_of_huggingface_hub_0_30_is_answered(handler):
+    assert handler({"inputs": None, "parameters": {}, **ASKED}) == handler({"inputs": ASKED})
+
+
 def test_several_questions_get_a_list_each(handler):
     assert [len(reply) for reply in handler({"inputs": [ASKED, ASKED]})] == [1, 1]
     assert [len(reply) for reply in handler({"inputs": [ASKED, ASKED], "parameters": {"top_k": 3}})] == [3, 3]

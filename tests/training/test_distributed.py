@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 from accelerate.commands.config.config_args import load_config_from_file
-from runs import NO_DROPOUT, exit_codes, free_port, logged, start_two, weights, write_drop
+from runs import CHECKPOINTING, NO_DROPOUT, exit_codes, free_port, logged, start_two, weights, write_drop
 from safetensors.torch import save_file
 from stand_in_hub import TOKEN, StandInHub, serving
 from tiny import save_tiny_encoder, tiny_tokenizer
@@ -29,7 +29,7 @@ def test_torchrun_with_two_processes_gives_the_weights_and_scores_of_one(flags, 
 
     launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc_per_node", "2", "--rdzv_backend", "c10d"]
     launcher += ["--rdzv_endpoint", "127.0.0.1:0", "--local_addr", "127.0.0.1", EXAMPLES / "run_drop.py"]
-    halves = flags(**same, per_device_train_batch_size=1, gradient_accumulation_steps=2, activation_checkpointing=True)
+    halves = flags(**same, per_device_train_batch_size=1, gradient_accumulation_steps=2, **{CHECKPOINTING: True})
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "HF_DATASETS_CACHE": str(tmp_path / "cache")}
     result = subprocess.run([*launcher, *halves], env=environment, capture_output=True, text=True, timeout=600)
     assert result.returncode == 0, result.stderr

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 import torch
-from runs import NO_DROPOUT
+from runs import CHECKPOINTING, NO_DROPOUT
 from tiny import FAMILIES, tiny_model
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_map
@@ -50,8 +50,8 @@ def test_half_precision_with_checkpointing_stays_near_float32_and_reaches_every_
     model = tiny_model(family, **EVERY_HEAD, **NO_DROPOUT).train()
     batches = batch_of(model, varied[:: 1 if family in ("bert", "deberta") else 3]), batch_of(model, ONLY_A_SPAN)
     exact = [gradients(model, batch) for batch in batches]
-    model.activation_checkpointing_enable()
-    assert model.encoder.is_activation_checkpointing
+    getattr(model, f"{CHECKPOINTING}_enable")()
+    assert getattr(model.encoder, f"is_{CHECKPOINTING}")
     for dtype in (torch.bfloat16, torch.float16):
         for batch, (loss, gradient) in zip(batches, exact, strict=True):
             half_loss, half_gradient = gradients(model, batch, dtype)
@@ -71,7 +71,7 @@ def trained(model, examples, folder, **changes):
     ("changes", "tolerance"),
     [
         ({"per_device_train_batch_size": 1, "gradient_accumulation_steps": 4}, 1e-3),
-        ({"activation_checkpointing": True}, 1e-3),
+        ({CHECKPOINTING: True}, 1e-3),
         ({"bf16": True}, 0.2),
     ],
     ids=["accumulation", "checkpointing", "bfloat16"],
