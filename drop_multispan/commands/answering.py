@@ -117,8 +117,9 @@ def load_model(args: argparse.Namespace) -> Any:
     import torch
 
     from .. import ready
+    from ..model.network.devices import best_device
 
-    device = args.device or torch.accelerator.current_accelerator(check_available=True) or "cpu"
+    device = args.device or best_device()
     try:
         torch.empty(0, device=device)
     except (RuntimeError, AssertionError, ImportError) as error:

@@ -5,9 +5,8 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
-import torch
-
 from ..model.config.errors import InputError
+from ..model.network.devices import best_device
 from ..ready import READY, load
 
 
@@ -26,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.port is not None and not 0 < args.port < 65536:
         raise InputError(f"--port must be from 1 to 65535, not {args.port}.")
-    device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+    device = best_device()
     model = load(args.model, device=device)
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
     from ..hub.demo import build_demo, launch

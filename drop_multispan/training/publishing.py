@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import ModelCard, ModelCardData
+from huggingface_hub import HfApi, ModelCardData, get_session
+from huggingface_hub.utils import hf_raise_for_status
 from transformers import Trainer
 from transformers.utils import PushInProgress
 
@@ -29,7 +30,10 @@ def check_access(args: Any) -> None:
     if args.push_to_hub and args.process_index == 0:
         _destination(args).open()
         with explained(f"The Hub does not accept a card with --license {args.license}", "See its list of licences."):
-            ModelCard(f"---\n{ModelCardData(license=args.license).to_yaml()}\n---\n").validate()
+            # Not `ModelCard.validate`, which in huggingface_hub 1 ignores HF_ENDPOINT.
+            card = {"repoType": "model", "content": f"---\n{ModelCardData(license=args.license).to_yaml()}\n---\n"}
+            url = f"{HfApi().endpoint}/api/validate-yaml"
+            hf_raise_for_status(get_session().post(url, json=card, headers={"Accept": "text/plain"}))
 
 
 def _destination(args: Any) -> Destination:

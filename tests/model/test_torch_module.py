@@ -145,6 +145,7 @@ def test_dynamic_quantisation_converts_every_layer_of_the_encoder(folder):
     assert small.predict(**ASKED)["head_scores"] == pytest.approx(model.predict(**ASKED)["head_scores"], abs=0.02)
 
 
+@pytest.mark.skipif(torch.__version__ < "2.7", reason="torch 2.6 cannot compile even the stock BERT of transformers 5")
 def test_answering_fires_the_models_hooks_and_uses_its_compiled_form():
     model, outputs, graphs = tiny_model(heads=["passage_span"]), [], []
     hook = model.register_forward_hook(lambda *call: outputs.append(call[2]))

@@ -3,6 +3,7 @@
 import csv
 import logging
 import re
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -127,7 +128,10 @@ def _lines(text: Iterable[str]) -> Iterator[str]:
 
 
 def _records(text: Iterable[str], delimiter: str, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    lines = _lines(text)
+    if sys.version_info < (3, 11):  # its reader stops at a NUL
+        lines = (line.replace("\0", "\ufffd") for line in lines)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _first_records(text: str, delimiter: str) -> Grid:

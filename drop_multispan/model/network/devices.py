@@ -36,10 +36,11 @@ def on_one_device(arguments: dict[str, Any]) -> dict[str, Any]:
         return arguments
     if arguments.get("max_memory"):
         raise InputError(f'{_WHY_ONE_DEVICE}. Leave max_memory out. To halve its size, give dtype="bfloat16".')
-    return arguments | {"device_map": {"": _best_device()}}
+    return arguments | {"device_map": {"": best_device()}}
 
 
-def _best_device() -> str:
+def best_device() -> str:
+    """A GPU if there is one, and otherwise the CPU."""
     for kind in ("cuda", "xpu"):
         if (backend := getattr(torch, kind)).is_available():
             return f"{kind}:{backend.current_device()}"
