@@ -29,8 +29,9 @@ test: install
 	$(PYTEST) --dist loadfile
 
 # The model, training and Hub tests again, on the oldest transformers that the package accepts.
+# Its huggingface_hub lacks the pytest plugin that the one in .venv announces.
 test-oldest: $(OLDEST)
-	PYTHONPATH="$(abspath $(OLDEST))" $(PYTEST) --dist loadfile -m "not download" \
+	PYTHONPATH="$(abspath $(OLDEST))" $(PYTEST) --dist loadfile -p no:huggingface_hub -m "not download" \
 		tests/model/*.py tests/model/saving tests/released tests/training tests/hub --ignore tests/hub/test_demo.py
 
 # Models that the package saves, loaded without it on the transformers of an Inference Endpoint, and on the last 4.
