@@ -87,7 +87,7 @@ def test_the_kernels_are_used_only_while_training_and_are_never_saved(questions,
 def test_importing_the_kernels_registers_nothing(monkeypatch):
     registered = []
     monkeypatch.setattr(AttentionInterface, "register", lambda name, function: registered.append(name))
-    runpy.run_path(cpu_kernels.__file__)
+    runpy.run_path(cpu_kernels.__file__, run_name=f"{cpu_kernels.__name__}_again")
     assert registered == []
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import torch
+import transformers
 from accelerate.commands.config.config_args import load_config_from_file
 from runs import CHECKPOINTING, NO_DROPOUT, exit_codes, free_port, logged, start_two, weights, write_drop
 from safetensors.torch import save_file
@@ -14,6 +15,7 @@ from stand_in_hub import TOKEN, StandInHub, serving
 from tiny import save_tiny_encoder, tiny_tokenizer
 
 from drop_multispan import Example, Run, parse_arguments
+from drop_multispan.model.config.library_versions import release_of
 from drop_multispan.model.heads.head_table import HEADS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -73,6 +75,10 @@ def test_one_process_alone_preprocesses_and_writes(flags, tmp_path):
     assert second <= {"rng_state_1.pth"}
 
 
+@pytest.mark.skipif(
+    release_of(transformers.__version__) < [5, 27],
+    reason="Trainer 5.13 cannot load an optimiser into several processes on a CPU",
+)
 def test_two_killed_processes_resume_in_a_later_epoch(flags, tmp_path):
     longer = {"per_device_train_batch_size": 4, "max_steps": 6, "save_strategy": "steps", "save_steps": 4}
     assert exit_codes(*start_two(flags(**longer, output_dir=tmp_path / "unbroken"), tmp_path / "log")) == [0, 0]
