@@ -132,7 +132,7 @@ def _changed_options(config: DropConfig) -> dict[str, Any]:
     changed = {}
     for name, option in OPTIONS.items():
         value = getattr(config, name)
-        if name != "heads" and value != option.default_factory():  # type: ignore[misc]
+        if name != "heads" and value != option.default_factory():  # type: ignore[operator]
             changed[name] = ", ".join(map(str, value)) if isinstance(value, list) else value
     return changed
 
