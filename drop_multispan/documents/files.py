@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..data.files.decoding import decode, open_unpacked
+from ..data.files.decoding import decode, read_bytes
 from ..data.files.options import ReadOptions
 from ..model.config.errors import InputError
 from ..model.text.tables import find_tables
@@ -58,7 +58,7 @@ def files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path
 
 
 def read_document(path: Path, options: ReadOptions) -> list[Block]:
-    source = Source(str(path), _content(path, options), options)
+    source = Source(str(path), read_bytes(path, options), options)
     return _blocks(source, _reader(path, source.data))
 
 
@@ -66,19 +66,13 @@ def read_as_context(path: Path, options: ReadOptions) -> str:
     """The whole file as one passage. Text that the model can read stays as it is, so that offsets index the file."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. To answer from a folder, use `drop-multispan ask`.")
-    source = Source(str(path), _content(path, options), options, is_one_passage=True)
+    source = Source(str(path), read_bytes(path, options), options, is_one_passage=True)
     reader = _reader(path, source.data)
     if reader in (read_plain, read_markdown, read_csv):
         text = decode(source.data, source.name, options)
         if reader is not read_csv or len(text) > options.max_passage_chars or find_tables(text):
             return text
     return write_blocks(_blocks(source, reader))
-
-
-def _content(path: Path, options: ReadOptions) -> bytes:
-    with open_unpacked(path, options) as file:
-        file.seek(0)
-        return file.read()
 
 
 def _blocks(source: Source, reader: Reader) -> list[Block]:

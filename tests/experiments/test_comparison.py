@@ -1,4 +1,5 @@
 import json
+import shlex
 import sys
 
 import datasets
@@ -11,11 +12,10 @@ from drop_multispan.experiments.comparison import parse_comparison
 from drop_multispan.experiments.plot import write_plot
 from drop_multispan.experiments.table import format_comparison, length_groups, measure
 
-ROWS = [
-    *("--row", "reference", "cpu-paper"),
-    *("--row", "counts", "cpu-paper --heads count"),
-    *("--row", "cut", "model:reference --long_passages truncate --max_seq_length 32"),
-]
+ROWS = shlex.split(
+    "--row reference cpu-paper --row counts 'cpu-paper --heads count' "
+    "--row cut 'model:reference --long_passages truncate --max_seq_length 32'"
+)
 EXAMPLES = [Example(str(n), "Who?", f"Passage {n // 2}", [["Ann"]], "span" if n < 16 else "date") for n in range(18)]
 
 

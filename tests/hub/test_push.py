@@ -27,8 +27,16 @@ from drop_multispan.model.saving.own_code import RETIRED_FILES
 
 ASKED = {"question": "Who kicked field goals?", "context": "The Bears won 24-20, with field goals by Ortiz and Berg."}
 COMPLETE = {
-    *("model.safetensors", "config.json", "tokenizer.json", "processor_config.json", "README.md"),
-    *("modeling_drop.py", "drop_heads.py", "qa_pipeline.py", "handler.py", "requirements.txt"),
+    "model.safetensors",
+    "config.json",
+    "tokenizer.json",
+    "processor_config.json",
+    "README.md",
+    "modeling_drop.py",
+    "drop_heads.py",
+    "qa_pipeline.py",
+    "handler.py",
+    "requirements.txt",
 }
 
 STRANGER = """

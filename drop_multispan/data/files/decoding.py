@@ -93,6 +93,7 @@ def _copy_bounded(file: BinaryIO | gzip.GzipFile, copy: BinaryIO, name: str, opt
             copy.write(block)
             copy.flush()
         check_size(copy.tell(), name, options)
+    copy.seek(0)
     return copy
 
 

@@ -22,7 +22,7 @@ def read_table_file(path: str | Path, options: ReadOptions) -> list[list[str]]:
     """Every row as it stands, so that row 0 is the file's first. Only empty rows and columns at the end are dropped."""
     name, data = str(path), read_bytes(Path(path), options)
     if is_workbook(data, name):
-        grid = _only_sheet(read_workbook(data, name, options, _displayed), name)
+        grid = _only_sheet(read_workbook(data, name, options, as_displayed), name)
     else:
         grid = read_delimited_grid(decode(data, name, options), name)
     lengths = [max((n for n, cell in enumerate(row, 1) if not is_empty(cell)), default=0) for row in grid]
@@ -44,7 +44,7 @@ def _only_sheet(grids: dict[str, Grid], name: str) -> Grid:
     return grids[used[0]] if used else []
 
 
-def _displayed(cell: Any) -> str:
+def as_displayed(cell: Any) -> str:
     """The cell as its reader sees it: $1,204.50 for 1204.4999 in a format for money."""
     if type(cell.value) not in (int, float):
         value = cell_value(cell)

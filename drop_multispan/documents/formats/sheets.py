@@ -6,7 +6,7 @@ from ...data.files.cells import as_text
 from ...data.files.decoding import decode
 from ...data.files.rows import Grid
 from ...data.files.sheets import read_delimited_grid
-from ...data.files.table_file import _displayed
+from ...data.files.table_file import as_displayed
 from ...data.files.workbooks import read_workbook
 from ..blocks import Block, Heading, Paragraph, Row, one_line
 from ..tables import has_figures, table_of
@@ -20,7 +20,7 @@ def read_csv(source: Source) -> list[Block]:
 
 def read_excel(source: Source) -> list[Block]:
     blocks: list[Block] = []
-    for title, grid in read_workbook(source.data, source.name, source.options, _displayed).items():
+    for title, grid in read_workbook(source.data, source.name, source.options, as_displayed).items():
         if of_sheet := _sheet_blocks(grid, title, source):
             blocks += [Heading(title, 1), *of_sheet]
     return blocks

@@ -72,7 +72,7 @@ def which_came_first(dice: Dice, timeline: Timeline) -> Question | None:
         a=a,
         b=b,
     )
-    return span(text, names[not first].removeprefix("the "))
+    return span(text, (names[0] if first else names[1]).removeprefix("the "))
 
 
 @asks("difference", Timeline, 5)

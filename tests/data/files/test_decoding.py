@@ -1,7 +1,9 @@
+import gzip
+
 import pytest
 
 from drop_multispan import InputError
-from drop_multispan.data.files.decoding import decode
+from drop_multispan.data.files.decoding import decode, read_bytes
 from drop_multispan.data.files.options import ReadOptions
 
 WESTERN = ["Zoë won.", "Café: 5 € – £3", "a,b\n1\xa0200,½", '<meta charset="koi8-r"> “é”']
@@ -26,3 +28,8 @@ def test_a_wrong_or_unknown_encoding_is_refused():
         decode("Zoë".encode("cp1252"), "file", ReadOptions(encoding="utf-8"))
     with pytest.raises(InputError, match="not a known text encoding"):
         ReadOptions(encoding="runes")
+
+
+def test_a_gzipped_file_gives_all_its_bytes(tmp_path):
+    (tmp_path / "table.csv.gz").write_bytes(gzip.compress(b"a,b\n1,2\n"))
+    assert read_bytes(tmp_path / "table.csv.gz", ReadOptions()) == b"a,b\n1,2\n"
