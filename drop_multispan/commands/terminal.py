@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..data.showing import calculation, cell_name, cell_names, with_scale
+from ..model.text.tables import count_header_rows
 
 Mark = tuple[int, int]
 
@@ -84,7 +85,7 @@ def _place(item: Mapping[str, Any]) -> str:
 
 def _headings(table: Sequence[Sequence[str]], row: int, column: int) -> str:
     """What the cell's row and column are called, in brackets."""
-    header = table[: min(row, 1)]
+    header = table[: min(row, count_header_rows(table))]
     of_column = " ".join(cells[column] for cells in header if column < len(cells))
     of_row = table[row][0] if column else ""
     names = [name for text in (of_row, of_column) if (name := printable(text).strip()[:_MARGIN])]

@@ -163,3 +163,14 @@ def test_cells_and_scale_are_shown_and_an_expression_that_repeats_the_answer_is_
         "  table B2 (Kites, 2031): $[[1,200]]",
     ]
     assert [cell_name(0, column) for column in (25, 26, 701, 702)] == ["Z1", "AA1", "ZZ1", "AAA1"]
+
+
+@pytest.mark.parametrize(
+    ("row", "column", "title"),
+    [(2, 1, "B3 (Kites, Year ended 2031)"), (2, 2, "C3 (Kites, 2030)"), (1, 1, "B2 (Year ended)")],
+)
+def test_a_cell_is_named_by_every_row_of_the_header_above_it(row, column, title):
+    table = [["", "Year ended", ""], ["", "2031", "2030"], ["Kites", "1,200", "900"]]
+    evidence = [{"source": "table", "row": row, "column": column, "start": 0, "end": 1}]
+    prediction = {"answer": "1", "type": "passage_span", "score": 0.5, "evidence": evidence}
+    assert f"  table {title}: " in format_answer(prediction, "Q?", "", table=table)
