@@ -5,9 +5,10 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..documents.collection import Documents
 from ..model.config.errors import InputError
 from ..model.network.devices import best_device
-from ..ready import READY, load
+from ..ready import READY, is_ready, load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
     from ..hub.demo import build_demo, launch
 
-    page = build_demo(model, Path(args.model).resolve().name if Path(args.model).is_dir() else args.model)
+    page = build_demo(model, _title(args.model), Documents)
     try:
         url = launch(
             page, server_name=args.host, server_port=args.port, share=False, quiet=True, prevent_thread_lock=True
@@ -40,3 +41,9 @@ def run(args: argparse.Namespace) -> int:
     print(f"The demo is at {url[1]} (Ctrl-C stops it).", flush=True)
     page.block_thread()
     return 0
+
+
+def _title(model: str) -> str:
+    if is_ready(model):
+        return "drop-multispan"
+    return Path(model).resolve().name if Path(model).is_dir() else model

@@ -1,90 +1,90 @@
+import contextlib
+import io
+import re
 import runpy
 import shutil
 import sys
+import threading
 from types import SimpleNamespace
 
 import pytest
+import torch
 from huggingface_hub import SpaceCard
+from made_documents import write_reports
 from tiny import tiny_model
 
 from drop_multispan.cli import main
 from drop_multispan.commands import demo as command
+from drop_multispan.data.showing import cell_name, with_scale
+from drop_multispan.hub.demo_answer import show_answer
+from drop_multispan.model.text.tables import find_tables
 
 gradio = pytest.importorskip("gradio")
 
-from drop_multispan.hub.demo import show_answer  # noqa: E402
+from drop_multispan.hub.demo import Answerer  # noqa: E402
 
 QUIET_BROWSER = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
 ]
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 700}
 MARKUP = "It was 24 <b>bold</b> <img src=x onerror=\"document.title='run'\"> ${1+1} {{value}} `x` and 20 &amp; more"
+PICKED = {"answer": "47", "type": "operation", "score": 0.5, "expression": "47", "evidence": [], "head_scores": {}}
 
 
-@pytest.fixture(autouse=True)
-def no_analytics(monkeypatch):
-    monkeypatch.setenv("GRADIO_ANALYTICS_ENABLED", "False")
+@pytest.fixture(scope="module", autouse=True)
+def no_analytics(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADIO_ANALYTICS_ENABLED", "False")
+        patch.setenv("GRADIO_TEMP_DIR", str(tmp_path_factory.mktemp("uploads")))
+        yield
 
 
 def test_evidence_is_marked_once_in_the_text_that_it_comes_from():
     places = [("context", 8, 10), ("context", 0, 3), ("context", 0, 3), ("question", 4, 7)]
     evidence = [{"source": source, "start": start, "end": end} for source, start, end in places]
-    prediction = {"answer": "<Ann>", "type": "new_head", "score": 0.5, "expression": None, "head_scores": {}}
-    page = show_answer(prediction | {"evidence": evidence}, "Did Ann win?", "Ann and Bo won.")
-    assert [part.split(">")[1] for part in page.split("<mark")[1:]] == ["Ann</mark", "Ann</mark", "Bo</mark"]
-    assert "&lt;Ann&gt;" in page
-    assert "New head, with probability 50%" in page
-
-
-def test_the_page_in_a_browser(tmp_path, monkeypatch, capsys):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
-    model = tiny_model(heads=["arithmetic", "count"], standard_numbers=[], answer_selection="total")
-    model.choices["arithmetic"].bias.data += 10
-    for layer in model.heads["arithmetic"].modules():
-        if hasattr(layer, "prior"):
-            layer.bias.data *= -1  # every number then takes a sign, so that there is something to calculate
-    model.save_pretrained(tmp_path)
-    expected = model.predict("How many more?", MARKUP)
-    assert expected["evidence"] and expected["expression"] != expected["answer"]
-    visited = []
-
-    def visit(blocks):
-        url = blocks.local_url
-        try:
-            with playwright.sync_playwright() as driver:
-                page = driver.chromium.launch(executable_path=chromium, args=QUIET_BROWSER).new_page()
-                page.route(lambda address: not address.startswith(url), lambda route: route.abort())
-                page.goto(url, wait_until="domcontentloaded")
-                playwright.expect.set_options(timeout=60_000)
-                page.get_by_role("button", name="Answer", exact=True).click()
-                playwright.expect(page.locator("#result")).to_contain_text("The question is empty.")
-                page.get_by_text("A calculation").click()
-                playwright.expect(page.locator("#context")).to_contain_text("census")
-
-                page.get_by_label("Passage").fill(MARKUP)
-                page.get_by_label("Question").fill("How many more?")
-                page.get_by_label("Question").press("Enter")
-                playwright.expect(page.locator("#context")).to_have_text(MARKUP)
-                assert page.locator("#result img, #result b").count() == 0
-                assert page.locator("#calculation").inner_text() == f"{expected['expression']} = {expected['answer']}"
-                assert set(page.locator("mark").all_inner_texts()) == {item["text"] for item in expected["evidence"]}
-                assert page.locator(".head").count() == 2
-                visited.append(url)
-        finally:
-            blocks.close()
-
-    monkeypatch.setattr(gradio.Blocks, "block_thread", visit)
-    assert main(["demo", str(tmp_path)]) == 0
-    assert visited[0].startswith("http://127.0.0.1:")
-    assert visited[0] in capsys.readouterr().out
+    prediction = PICKED | {"answer": "<Ann>", "type": "new_head", "expression": None, "evidence": evidence}
+    shown = show_answer(prediction, "Did Ann win?", "Ann and Bo won.").partition("<details>")[0]
+    assert re.findall("<mark>(.*?)</mark>", shown) == ["Ann", "Ann", "Bo"]
+    assert "&lt;Ann&gt;" in shown
+    assert "New head. Confidence in this answer: 50%." in shown
 
 
 def test_a_number_that_is_only_picked_shows_no_calculation():
-    picked = {"answer": "47", "type": "operation", "score": 0.5, "expression": "47", "evidence": [], "head_scores": {}}
-    assert "47 = 47" not in show_answer(picked, "How long?", "47 yards")
-    assert "40 + 7 = 47" in show_answer(picked | {"expression": "40 + 7"}, "How long?", "40 and 7")
+    assert "47 = 47" not in show_answer(PICKED, "How long?", "47 yards")
+    assert "(-47) =" not in show_answer(PICKED | {"answer": "-47", "expression": "(-47)"}, "Q?", "(47)")
+    assert "40 + 7 = 47" in show_answer(PICKED | {"expression": "40 + 7"}, "How long?", "40 and 7")
+
+
+@pytest.mark.parametrize("answer", ["300", "$1.8 million", "$2m", "(4.1)bn", "12 %", "7 per cent", "5 boats"])
+def test_the_scale_is_shown_as_the_commands_show_it(answer):
+    shown = show_answer(PICKED | {"answer": answer, "scale": "million"}, "Q?", "C")
+    assert f">{with_scale([answer], 'million')}</h2>" in shown.replace("&#36;", "$")
+
+
+def test_a_large_table_is_cut_down_to_its_headings_and_its_evidence():
+    rows = [["Site", *(f"Week {column}" for column in range(1, 30))]]
+    rows += [[f"Site {row}", *(str(100 * row + column) for column in range(1, 30))] for row in range(1, 40)]
+    text = "\n".join(map("\t".join, rows))
+    start = text.index("2027")
+    evidence = [{"source": "context", "start": start, "end": start + 4, "row": 20, "column": 27}]
+    shown = show_answer(PICKED | {"evidence": evidence}, "Q?", text, find_tables(text))
+    cells = re.findall("<t[hd] [^>]*>(.*?)</t[hd]>", shown)
+    assert [cell for cell in cells if cell != "…"] == ["Site", "Week 27", "Site 20", "<mark>2027</mark>"]
+    assert f"In the table, cell {cell_name(20, 27)}<" in shown
+
+
+def test_a_count_from_part_of_a_document_says_that_it_may_be_incomplete():
+    count = PICKED | {"type": "count", "share_read": 0.004}
+    shown = show_answer(count | {"partial": True}, "Q?", "C")
+    assert "under 1% of the document" in shown and "may be incomplete" in shown
+    assert "incomplete" not in show_answer(count | {"partial": False}, "Q?", "C")
+
+
+def test_a_passage_that_the_model_truncates_is_said_to_be_cut():
+    answer = Answerer(tiny_model(long_passages="truncate"), None).answer
+    assert "The passage is too long. The model read only" in answer("Who?", "Ann won. " * 400)
+    assert "too long" not in answer("Who?", "Ann won. ")
 
 
 def test_without_gradio_the_command_says_what_to_install(monkeypatch, capsys):
@@ -94,9 +94,10 @@ def test_without_gradio_the_command_says_what_to_install(monkeypatch, capsys):
     assert "[demo]" in capsys.readouterr().err
 
 
-def test_the_space_runs_by_itself_on_the_pushed_revision(hub, tmp_path, monkeypatch):
+def test_the_space_runs_by_itself_on_the_pushed_revision_and_on_a_gpu_if_there_is_one(hub, tmp_path, monkeypatch):
     model = tiny_model()
     model.save_pretrained(tmp_path / "model")
+    expected = Answerer(model, None).answer("Who?", "Name\tGoals\nAnn\t3")
     main(["push", str(tmp_path / "model"), "m", "--space", "--private", "--revision", "v1"])
     space = hub.repos["spaces/owner/m"]
     assert space.private
@@ -105,9 +106,233 @@ def test_the_space_runs_by_itself_on_the_pushed_revision(hub, tmp_path, monkeypa
     card = SpaceCard.load(tmp_path / "README.md").data
     assert (card.sdk, card.models) == ("gradio", ["owner/m"])
 
-    app = SimpleNamespace()
+    app, devices = SimpleNamespace(), []
     monkeypatch.setattr(gradio.Blocks, "launch", lambda page, **options: setattr(app, "page", page))
     monkeypatch.setitem(sys.modules, "drop_multispan", None)
-    runpy.run_path(str(tmp_path / card.app_file), run_name="__main__")
+    monkeypatch.syspath_prepend(tmp_path)  # as Python does for a script
+    with monkeypatch.context() as gpu:
+        gpu.setattr(torch.cuda, "is_available", lambda: True)
+        gpu.setattr(torch.nn.Module, "to", lambda module, device: devices.append(device) or module)
+        runpy.run_path(str(tmp_path / card.app_file), run_name="__main__")
     answer = next(event.fn for event in app.page.fns.values() if event.api_name == "answer")
-    assert answer("Who?", "Ann won.") == show_answer(model.predict("Who?", "Ann won."), "Who?", "Ann won.")
+    assert answer("Who?", "Name\tGoals\nAnn\t3") == expected
+    assert devices == ["cuda"]
+    assert not any(isinstance(block, gradio.File) for block in app.page.blocks.values())
+
+
+@pytest.fixture(scope="module")
+def model():
+    """It calculates with the numbers of any passage, so that a test decides where the evidence is."""
+    model = tiny_model(
+        heads=["arithmetic", "count"], standard_numbers=[], answer_selection="total", table_features=True
+    )
+    model.choices["arithmetic"].bias.data += 10
+    for layer in model.heads["arithmetic"].modules():
+        if hasattr(layer, "prior"):
+            layer.bias.data *= -1  # every number then takes a sign
+    return model
+
+
+@pytest.fixture(scope="module")
+def url(model):
+    """Where `drop-multispan demo` serves, with the tiny model as the ready one."""
+    served = []
+    with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(io.StringIO()) as printed:
+        patch.setattr(command, "load", lambda name, device: {"ready": model}[name])
+        patch.setattr(gradio.Blocks, "block_thread", lambda blocks: served.append(blocks))
+        assert main(["demo"]) == 0
+    yield re.search(r"The demo is at (http://127\.0\.0\.1:\S+)", printed.getvalue())[1]
+    served[0].close()
+
+
+@pytest.fixture(scope="module")
+def expect():
+    expect = pytest.importorskip("playwright.sync_api").expect
+    expect.set_options(timeout=30_000)
+    return expect
+
+
+@pytest.fixture(scope="module")
+def tab(expect, url):
+    """The tests share one, as Gradio's page takes seconds to load."""
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium, args=QUIET_BROWSER).new_page()
+        page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+        page.goto(url, wait_until="domcontentloaded")
+        page.get_by_text("A calculation").click()
+        expect(page.locator("#context")).to_contain_text("census")
+        yield page
+
+
+@pytest.fixture
+def page(tab, expect):
+    tab.set_viewport_size(DESKTOP)
+    yield tab
+    if (clear := tab.locator("#upload").get_by_label("Clear")).count():
+        clear.click()
+    expect(passage_box(tab)).to_be_visible()
+
+
+def passage_box(page):
+    return page.get_by_role("textbox", name="Passage")
+
+
+def question_box(page):
+    return page.get_by_role("textbox", name="Question")
+
+
+def ask(page, question, passage=None):
+    if passage is not None:
+        passage_box(page).fill(passage)
+    question_box(page).fill(question)
+    page.get_by_role("button", name="Answer", exact=True).click()
+
+
+def upload(page, expect, path):
+    page.locator("#upload input[type=file]").set_input_files(path)
+    expect(passage_box(page)).to_be_hidden()
+
+
+def test_a_visitors_text_stays_text(page, expect, model):
+    expected = model.predict(MARKUP, MARKUP)
+    passage_box(page).fill(MARKUP)
+    question_box(page).fill(MARKUP)
+    question_box(page).press("Enter")
+    for place in ("#question", "#evidence .quoted", "#context"):
+        expect(page.locator(place)).to_have_text(MARKUP)
+    assert page.locator("#result img, #result b").count() == 0
+    assert page.inner_text("#calculation") == f"{expected['expression']} = {expected['answer']}"
+    assert set(page.locator("mark").all_text_contents()) == {item["text"] for item in expected["evidence"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("Markdown", "| Item | Sold |\n|---|---|\n| <b>Kites</b> | 31 |\n| Oars | 12 |"),
+        ("TSV", "Item\tSold\n<b>Kites</b>\t31\nOars\t12\n"),
+        ("CSV", 'Item,Sold\n"<b>Kites</b>",31\nOars,12'),
+    ],
+)
+def test_a_pasted_table_is_shown_as_one_with_its_cells_named(page, expect, name, table):
+    ask(page, f"How many in {name}?", table)
+    expect(page.locator("#question")).to_contain_text(name)
+    expect(page.locator("#evidence").locator("th, td")).to_have_text(
+        ["Item", "Sold", "<b>Kites</b>", "31", "Oars", "12"]
+    )
+    expect(page.locator("#evidence mark")).to_have_text(["31", "12"])
+    expect(page.locator("figcaption")).to_have_text("In the table, cells B2, B3")
+
+
+def test_an_uploaded_document_is_answered_with_its_page_and_cells_until_an_example_is_chosen(page, expect, tmp_path):
+    upload(page, expect, write_reports(tmp_path) / "annual-report.pdf")
+    ask(page, "What was the operating profit?")
+    expect(page.locator("figcaption").last).to_have_text(re.compile(r"^annual-report\.pdf, page 2, cells? [BC]\d"))
+    expect(page.locator("#evidence table")).to_contain_text("Operating profit")
+    page.get_by_role("button", name="A table").click()
+    expect(page.locator("#evidence table")).to_contain_text("Moorings")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("old.doc", b"\xd0\xcf\x11\xe0", r"^old\.doc: \.doc files cannot be read\. Save it as \.docx\.$"),
+        ("new.pdf", b"%PDF-1.4", r"needs an extra .* pip install"),
+    ],
+)
+def test_a_file_that_cannot_be_read_gets_its_message(page, expect, monkeypatch, name, content, message):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    upload(page, expect, {"name": name, "mimeType": "application/octet-stream", "buffer": content})
+    ask(page, "Who?")
+    expect(page.locator("#result .note")).to_have_text(re.compile(message))
+
+
+def test_evidence_far_down_a_long_text_is_in_view(page, expect):
+    filler = "Nothing happened on that day.\n" * 40
+    ask(page, "How many in all?", f"{filler}Ann had 31.\n{filler}Bo had 12.\n{filler}")
+    expect(page.locator("#evidence mark")).to_have_text(["31", "12"])
+    for mark in page.locator("#evidence mark").all():
+        expect(mark).to_be_in_viewport()
+
+
+@pytest.fixture
+def held(model, monkeypatch):
+    """The model does not answer until `release` is set."""
+    held, predict = SimpleNamespace(started=threading.Event(), release=threading.Event()), model.predict
+
+    def slow_predict(*arguments, **keywords):
+        held.started.set()
+        held.release.wait(60)
+        return predict(*arguments, **keywords)
+
+    monkeypatch.setattr(model, "predict", slow_predict)
+    yield held
+    held.release.set()
+
+
+def test_on_a_phone_the_wait_and_then_the_answer_come_into_view_and_a_long_address_wraps(page, expect, held):
+    page.set_viewport_size(PHONE)
+    page.locator("#result details").evaluate_all("parts => parts.forEach(part => part.open = true)")  # a tall result
+    page.evaluate("scrollTo(0, 0)")
+    ask(page, "How many on a phone?", f"Ann had 31, says example.org/{'path' * 30} and Bo had 12.")
+    expect(page.locator("#result .progress-text")).to_be_in_viewport()
+    held.release.set()
+    expect(page.locator("#question")).to_have_text("How many on a phone?")
+    for part in [page.locator("#answer"), *page.locator("#evidence mark").all()]:
+        expect(part).to_be_in_viewport()
+    overflows = page.locator("html, figure").evaluate_all("nodes => nodes.map(n => n.scrollWidth - n.clientWidth)")
+    assert set(overflows) == {0}
+
+
+def test_a_question_sent_while_another_is_running_is_answered(page, expect, held):
+    ask(page, "The first?", "Ann had 31 and Bo had 12.")
+    expect(page.locator("#result .progress-text")).to_be_visible()
+    assert held.started.wait(30)
+    ask(page, "The second?")
+    held.release.set()
+    expect(page.locator("#question")).to_have_text("The second?")
+
+
+@pytest.mark.filterwarnings("ignore:A question was shortened")
+def test_problems_and_cuts_are_told_in_a_visitors_words_and_announced(page, expect):
+    for question, passage, message in [
+        ("", "Ann had 31.", "Type a question."),
+        ("Who?", " ", "Paste a passage or a table, or upload a document."),
+        ("Who? " * 2001, "Ann had 31.", "The question is too long: it has 10,005 characters, and the limit is 10,000."),
+        ("Who won? " * 100, "Ann had 31.", "The question is too long. The model read only its first"),
+    ]:
+        ask(page, question, passage)
+        expect(page.locator("#result .note")).to_contain_text(message)
+        expect(page.locator("#announcement[role=status]")).to_contain_text(message)
+    assert page.text_content("#announcement").startswith(page.inner_text("#answer"))
+    assert page.inner_text("#result").count("%") == 1  # the other probabilities are folded away
+
+
+def luminance(colour):
+    channels = [int(number) / 255 for number in re.findall(r"\d+", colour)[:3]]
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def test_the_button_has_the_contrast_that_wcag_asks_for(page):
+    page.mouse.move(0, 0)
+    colours = page.locator("#ask").evaluate(
+        """button => {
+            button.getAnimations().forEach(animation => animation.finish());
+            const style = getComputedStyle(button);
+            return [style.color, style.backgroundColor];
+        }"""
+    )
+    darker, lighter = sorted(map(luminance, colours))
+    assert (lighter + 0.05) / (darker + 0.05) >= 4.5
+
+
+def test_the_text_is_kept_when_the_connection_is_lost_and_comes_back(page, expect):
+    page.context.set_offline(True)
+    ask(page, "Still here?", "A passage that took long to type.")
+    expect(page.get_by_text("Attempting reconnection").first).to_be_visible()
+    with page.expect_event("domcontentloaded"):  # Gradio reloads the page
+        page.context.set_offline(False)
+    expect(passage_box(page)).to_have_value("A passage that took long to type.")
+    expect(question_box(page)).to_have_value("Still here?")
