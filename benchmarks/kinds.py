@@ -7,22 +7,24 @@ import argparse
 
 from drop_multispan import generate, load
 from drop_multispan.evaluation.scores import summarise
-from drop_multispan.generator import KINDS
+from drop_multispan.generator import KINDS, REPORT_KINDS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model")
     parser.add_argument("--questions", type=int, default=100, help="of each kind")
+    parser.add_argument("--reports", action="store_true", help="only the kinds that are asked of reports")
     args = parser.parse_args()
 
     model = load(args.model)
     print("| kind | EM |\n| --- | ---: |")
-    for kind in KINDS:
+    for kind in REPORT_KINDS if args.reports else KINDS:
         examples = generate(args.questions, split="evaluation", kinds=[kind])
         tables = [example.table or None for example in examples]
         answers = model.predict([e.question for e in examples], [e.context for e in examples], table=tables)
-        summary = summarise(examples, {e.id: answer for e, answer in zip(examples, answers, strict=True)})
+        metric = "strict" if kind in REPORT_KINDS else "drop"
+        summary = summarise(examples, {e.id: answer for e, answer in zip(examples, answers, strict=True)}, metric)
         print(f"| `{kind}` | {summary['exact_match']:.0f} |", flush=True)
 
 

@@ -1,7 +1,7 @@
 """Write the card of a finished run again, with your own description of its data.
 
 python examples/write_card.py outputs/base --trained_on "DROP's training set" --evaluated_on "DROP's dev set"
-python examples/write_card.py outputs/base --unpublished --command "make quickstart" --output MODEL_CARD.md
+python examples/write_card.py outputs/base --unpublished --command "make quickstart" --output CARD.md
 """
 
 import argparse

@@ -38,10 +38,10 @@ def scratch(tmp_path, monkeypatch):
 
 def test_the_tutorial_goes_from_a_sheet_to_a_report(capsys):
     shutil.copytree(ROOT / "examples", "examples")
-    tiny_model().save_pretrained("outputs/quickstart")
+    tiny_model().save_pretrained("ready")
     for command in "".join(blocks("tutorial.md", "sh")).replace("\\\n", "").splitlines():
         assert main(shlex.split(command)[1:]) == 0
-    assert blocks("tutorial.md", "text")[0] in capsys.readouterr().out
+    assert blocks("tutorial.md", "text")[1] in capsys.readouterr().out
     rows = list(openpyxl.load_workbook("outputs/answers.xlsx").active.values)
     assert len(rows) == 31 and {"question", "answer", "predicted_answer"} <= set(rows[0])
     assert "Elm Row" in Path("outputs/report.html").read_text()
