@@ -143,11 +143,15 @@ class Listing:
 
 @dataclass(frozen=True)
 class Detail:
-    """A single stated answer. `asking` opens the question ("who"), and `predicate` completes it."""
+    """A single stated answer. `asking` opens the question ("who"), and `predicate` completes it.
+
+    One that people may have `searched` for is also asked as they type searches: in lower case, with no question mark.
+    """
 
     asking: str
     predicate: str
     answer: str
+    searched: bool = False
 
 
 @dataclass(frozen=True)
@@ -157,6 +161,7 @@ class Details:
     asking: str
     predicate: str
     answers: tuple[str, ...]
+    searched: bool = False
 
 
 @dataclass(frozen=True)

@@ -279,3 +279,12 @@ def test_a_question_that_names_nobody_is_not_moved_to_a_passage_that_answers_it(
     assert with_wrong_passages(games, 1) == []
     census = Example("census", "How many people?", "The town had 300 people.")
     assert [example.context for example in with_wrong_passages([*games, census], 1)] == [census.context]
+
+
+def test_articles_ask_for_one_thing_and_for_several_in_the_same_words():
+    examples = [e for e in generate(600, domains={"articles": 1}) if kind_of(e) in ("passage_span", "multi_span")]
+    sizes = defaultdict(set)
+    for example in examples:
+        assert all(span in example.context for span in example.answers[0])
+        sizes[example.question.lower().split()[0]].add(len(example.answers[0]) > 1)
+    assert sizes["who"] == sizes["what"] == {False, True}

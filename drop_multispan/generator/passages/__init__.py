@@ -6,6 +6,7 @@ from ..dice import Dice
 from ..facts import Passage
 from ..kinds import REPORT_KINDS
 from .almanac import write_almanac
+from .articles import write_article
 from .business import write_company, write_economy
 from .census import write_census
 from .earnings import write_earnings
@@ -29,6 +30,7 @@ DOMAINS: dict[str, Writer] = {
     "almanac": write_almanac,
     "earnings": write_earnings,
     "everyday": write_everyday,
+    "articles": write_article,
 }
 
 _PROSE_WRITERS: dict[Writer, int] = {

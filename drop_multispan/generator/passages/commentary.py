@@ -78,6 +78,21 @@ def write_definition(draft: Draft, term: str) -> None:
         draft.state(Definition(term, "method", (method,)))
 
 
+def _with_direction(old: Figure, new: Figure) -> list[str]:
+    """Templates that say which way an amount moved, if it did."""
+    if old.scale != new.scale or old.value == new.value:
+        return []
+    moved, way = (
+        ("[rose|grew|increased|climbed]", "up") if new.value > old.value else ("[fell|declined|dropped]", "down")
+    )
+    return [
+        f"{{name}} {moved} from {{old}} in {{earlier}} to {{new}} in {{later}}.",
+        f"{{name}} {moved} to {{new}} in {{later}} from {{old}} in {{earlier}}.",
+        f"in {{later}}, {{name}} {{was}} {{new}}, {way} from {{old}} in {{earlier}}.",
+        f"{{name}} {{was}} {{new}} in {{later}}, {way} from {{old}} in {{earlier}}.",
+    ]
+
+
 def write_over_time(draft: Draft, name: str, figures: Sequence[Figure], periods: Sequence[Heading]) -> Line:
     """A sentence that gives a figure for each period."""
     dice = draft.dice
@@ -96,6 +111,7 @@ def write_over_time(draft: Draft, name: str, figures: Sequence[Figure], periods:
             "{earlier}].",
             "in {later}, {name} {was} {new} ({earlier}: {old}).",
         ]
+        templates += _with_direction(figures[0], figures[1])
     draft.write(
         *templates,
         name=name,

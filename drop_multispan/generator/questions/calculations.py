@@ -122,7 +122,7 @@ def cell_ratio(dice: Dice, grid: Grid) -> Question | None:
         "What [was|is] {a} [divided by|as a ratio of|as a multiple of|as a fraction of] {b}?",
         "What [was|is] the proportion of {a} [to|over] {b}?",
         "[Calculate|Find] the ratio of {a} to {b}.",
-        unseen="Set against {b}, what multiple is {a}?",
+        unseen="If {a} is divided by {b}, what ratio results?",
         a=cells.names[0],
         b=cells.names[1],
     )
@@ -173,7 +173,7 @@ def cell_mean(dice: Dice, grid: Grid) -> Question | None:
         "What [was|is] the [average|average|average|mean] {bare}?",
         "What [was|is] the [average|average|mean] [of|value of|amount of] {cells}?",
         "[On average, [what|how much] [was|were] {cells}?|[Calculate|Find] the average {bare}.]",
-        unseen="Evened out, what would {cells} be?",
+        unseen="Looking at {cells}, what do they average?",
         cells=cells.together,
         bare=cells.together.removeprefix("the "),
     )
@@ -236,7 +236,7 @@ def line_mean(dice: Dice, grid: Grid) -> Question | None:
     text = dice.ask(
         "What [was|is] the [average|average|mean] {words}?",
         "[On average, what was the {words}?|[Calculate|Find] the [average|mean] {words}.]",
-        unseen="Evened out, what would the {words} be?",
+        unseen="Looking at the {words}, what does it average?",
         words=words,
     )
     return worked_out(dice, text, mean_of(len(figures)), figures)

@@ -44,7 +44,7 @@ def several_cells(dice: Dice, grid: Grid) -> Question | None:
         "What [was|were|is|are] {cells}[ respectively|, respectively| respectively|]?",
         "What [are|were] the respective [values|amounts|figures] [of|for] {cells}?",
         "How much [was|were|is] {cells}[,|] respectively?",
-        unseen="Quote, one by one, {cells}.",
+        unseen="Which figures does the report give for {cells}, in turn?",
         cells=cells.together,
     )
     return spans(text, (figure.shown for figure in cells.figures), scales.pop() if len(scales) == 1 else None)

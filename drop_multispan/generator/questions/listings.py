@@ -67,12 +67,14 @@ def how_many_of_a_long_list(dice: Dice, listing: Listing) -> Question | None:
 
 
 def _detail(dice: Dice, detail: Detail | Details) -> str:
-    return dice.ask(
+    text = dice.ask(
         "{asking} {predicate}?",
         unseen="Going by the text, {asking} {predicate}?",
         asking=detail.asking,
         predicate=detail.predicate,
     )
+    as_a_search = detail.searched and not dice.held_out and dice.chance(0.4)
+    return text.lower().removesuffix("?") if as_a_search else text
 
 
 @asks("passage_span", Detail, 0.7)

@@ -106,7 +106,7 @@ def difference_of_means(dice: Dice, grid: Grid) -> Question | None:
         templates.append("What [was|is] the difference between the {new} average {a} and [the|] {new} average {b}?")
     text = dice.ask(
         *templates,
-        unseen="Evened out over {old} and {new}, how far does {a} lie above {b}?",
+        unseen="Taking {old} and {new}, by how much does average {a} differ from average {b}?",
         a=first.name,
         b=second.name,
         old=old,
@@ -139,7 +139,7 @@ def difference_of_ratios(dice: Dice, grid: Grid) -> Question | None:
         "What [was|is] the change in the ratio of {a} to {b} [from {old} to|between {old} and] {new}?",
         "[How much|By how much] did the [ratio of {a} to {b}|{a} to {b} ratio] change from {old} to {new}?",
         "What [was|is] the ratio of {a} to {b} in {new} [less|minus] [that|the ratio] in {old}?",
-        unseen="Going from {old} into {new}, how far did {a} over {b} move as a multiple?",
+        unseen="Going from {old} into {new}, how far did the ratio between {a} and {b} move?",
         **found.fields,
     )
     return worked_out(dice, text, _RATIOS, found.figures)
@@ -154,7 +154,7 @@ def difference_of_percents(dice: Dice, grid: Grid) -> Question | None:
         "By how many percentage points did [the share of {a} in|{a} as a share of] {b} change from {old} to {new}?",
         "What [was|is] the [percentage point change|change] in the percentage of {a} [in|out of|to] {b} from {old} to "
         "{new}?",
-        unseen="Going from {old} into {new}, how many points did {a} gain or lose as a per cent of {b}?",
+        unseen="Going from {old} into {new}, how many points did {a} move as a percentage of {b}?",
         **found.fields,
     )
     return worked_out(dice, text, _PERCENTS, found.figures)
