@@ -4,6 +4,7 @@ import string
 from collections import Counter
 from functools import cache
 
+import torch
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast, set_seed
 
@@ -72,6 +73,16 @@ def tiny_model(family="bert", seed=0, **options):
     set_seed(seed)
     config = DropConfig(encoder_config=tiny_encoder_config(family), **options)
     return DropModel(config, tiny_tokenizer(FAMILIES[family][0])).eval()
+
+
+def sharpened(model):
+    """Random weights are so small that every input would give nearly the same scores."""
+    set_seed(0)
+    with torch.no_grad():
+        for name, weight in model.named_parameters():
+            if model.config.base_model is None or not name.startswith("encoder"):
+                weight.add_(0.5 * torch.randn_like(weight) / weight.shape[-1] ** 0.5)
+    return model
 
 
 def save_tiny_encoder(folder, family="bert", auto_class=AutoModel):

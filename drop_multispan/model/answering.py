@@ -11,9 +11,10 @@ from .heads.head import Candidate
 from .heads.scale import scale_at
 from .network.encoder import token_budget
 from .network.modes import without_dropout
+from .network.passage_cache import cache_of
 from .network.precision import answering_precision
 from .processing_drop import DropProcessor
-from .selection import Answer, select
+from .selection import Answer, calibrated, select
 from .text.gold import Label
 from .text.pair import Pair
 from .text.passage import Passage, as_passage
@@ -96,10 +97,12 @@ def _answer_batch(
     with torch.no_grad():
         # As an argument, because Trainer wraps `forward` in the precision of training.
         precision = answering_precision(model.encoder, config)
-        output = model(**processor.collate(rows).to(model.device), precision=precision)
+        cache = cache_of(model, (config.shared_layers, precision)) if config.shared_layers else None
+        output = model(**processor.collate(rows).to(model.device), precision=precision, passage_cache=cache)
     arrays = {head: {name: t.cpu().numpy() for name, t in output.head_outputs[head].items()} for head in heads}
     scales = None if output.scales is None else output.scales.cpu().numpy()
     likelihoods = None if output.loss is None else output.log_likelihood.tolist()
+    may_decline = any(model.heads[head].DECLINES for head in heads)
 
     def decode(row: int, head: str) -> Iterator[Candidate | None]:
         yield from model.heads[head].decode({name: array[row] for name, array in arrays[head].items()}, pairs[row])
@@ -109,4 +112,5 @@ def _answer_batch(
         derivable = likelihoods is not None and any(rows[row]["labels"]["derivable"])
         loss = -likelihoods[row] if likelihoods and derivable else None
         scale_of = partial(scale_at, pair=pairs[row], log_probs=None if scales is None else scales[row])
-        yield Answered(select(partial(decode, row), by_head, heads, config.answer_selection, top_k, scale_of), loss)
+        answers = select(partial(decode, row), by_head, heads, config.answer_selection, top_k, scale_of)
+        yield Answered(calibrated(answers, config.score_curves or {}, may_decline), loss)

@@ -4,6 +4,7 @@ import copy
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, overload
 
 import torch
@@ -23,7 +24,9 @@ from .loading import load_config, load_encoder, loading, refuse_misshapen_weight
 from .network.devices import on_one_device
 from .network.encoder import build_encoder, encode
 from .network.layers import BitEmbedding, Scorer, Tensors, masked_log_softmax, masked_logsumexp, pick
+from .network.passage_cache import PassageCache
 from .network.precision import autocast_to
+from .network.shared_layers import read_apart, rounded_up, run_layers
 from .processing_drop import DropProcessor
 from .saving.saving_mixin import SavingMixin
 from .selection import Answer, at_least
@@ -31,6 +34,7 @@ from .text.passage import is_one_question, paired
 
 BORROWED_HEAD_BIAS = 2.0  # a head that comes trained answers until the others have learned something
 ADDED_HEAD_BIAS = -3.0  # and a head added to a trained model waits until it has
+JOINT_HINT_GAIN = 10.0  # the encoder's first normalisation magnifies the hints at its input about as much
 
 # peft hands these to every model, as None unless its caller gave them.
 _STOCK_ARGUMENTS = ("inputs_embeds", "start_positions", "end_positions", "output_attentions", "output_hidden_states")
@@ -40,7 +44,8 @@ _STOCK_ARGUMENTS = ("inputs_embeds", "start_positions", "end_positions", "output
 class DropOutput(ModelOutput):
     """`logits` is log p(head), [B, heads]. `log_likelihood` is log p(gold), [B], or 0 where it has no derivation.
 
-    `scales` is log p(scale) at each token, [B, T, scales], in a model that learns it.
+    `scales` is log p(scale) at each token, [B, T, scales], in a model that learns it. `vectors` is what the heads
+    read, [B, T, H], if `output_vectors` asks for it.
     """
 
     loss: Tensor | None = None
@@ -48,6 +53,7 @@ class DropOutput(ModelOutput):
     log_likelihood: Tensor | None = None
     head_outputs: dict[str, Tensors] | None = None
     scales: Tensor | None = None
+    vectors: Tensor | None = None
 
 
 class DropModel(SavingMixin, PreTrainedModel):
@@ -68,6 +74,8 @@ class DropModel(SavingMixin, PreTrainedModel):
             # Before the encoder, so that it can attend by them; and after, so that heads need not wait for that.
             self.add_module(f"{name}_in", BitEmbedding(kind.bits, self.encoder.get_input_embeddings().embedding_dim))
             self.add_module(f"{name}_out", BitEmbedding(kind.bits, width))
+            if config.shared_layers:
+                self.add_module(f"{name}_joint", BitEmbedding(kind.bits, width))
         self.question_attention = Scorer(width, [0])
         self.passage_attention = Scorer(width, [0])
         # The head predictor. Each head has its own last layer, so that heads can be added to a trained model.
@@ -172,6 +180,8 @@ class DropModel(SavingMixin, PreTrainedModel):
         labels: dict[str, Any] | None = None,
         *,
         precision: str | None = None,
+        passage_cache: PassageCache | None = None,
+        output_vectors: bool = False,
         return_dict: bool | None = None,
         **stock: Any,
     ) -> Any:
@@ -188,12 +198,18 @@ class DropModel(SavingMixin, PreTrainedModel):
         for name in self._hint_names:
             sources = features["sources"]
             windows[name] = pick(features[name], sources.flatten(1)).view_as(sources).masked_fill(sources < 0, 0)
+        read: Any = self._encode_windows
+        if self.config.shared_layers:
+            windows["parts"], read = features["parts"], partial(self._encode_sharing, passage_cache)
         with autocast_to(input_ids.device, precision):
-            tokens, openings = encode(self._encode_windows, windows, features["places"], features["question_mask"])
+            tokens, openings = encode(read, windows, features["places"], features["question_mask"])
 
         # The heads are cheap, and sums over hundreds of words need more digits than half precision has.
         with torch.autocast(tokens.device.type, enabled=False):
-            output = self._run_heads(self._summarise(tokens, openings, features), features, labels)
+            encoded = self._summarise(tokens, openings, features)
+            output = self._run_heads(encoded, features, labels)
+        if output_vectors:
+            output.vectors = encoded.tokens
         return output.to_tuple() if return_dict is False else output
 
     def _warn_of_frozen_heads(self) -> None:
@@ -220,13 +236,31 @@ class DropModel(SavingMixin, PreTrainedModel):
         loss = -likelihood.sum() / counted.sum().clamp(min=1)
         return DropOutput(loss=loss, logits=logits, log_likelihood=likelihood, head_outputs=outputs, scales=scales)
 
-    def _encode_windows(self, input_ids: Tensor, **inputs: Tensor) -> Any:
-        if not self._hint_names:
-            return self.encoder(input_ids=input_ids, **inputs)
-        words = self.encoder.get_input_embeddings()(input_ids)
+    def _encode_windows(self, **inputs: Tensor) -> Any:
+        return self.encoder(**self._embedded(inputs))
+
+    def _encode_sharing(self, cache: PassageCache | None, parts: Tensor, **inputs: Tensor) -> tuple[Tensor]:
+        shared, longest = self.config.shared_layers, self.config.max_seq_length
+
+        def lower(alone: Tensors) -> Tensor:
+            return run_layers(self.encoder, slice(shared), **self._embedded(rounded_up(alone, longest)))
+
+        own_bits = {name: kind.own_bits for name, kind in hint_kinds(self.config).items()}
+        hidden = read_apart(lower, inputs, own_bits, parts, cache)
         for name in self._hint_names:
-            words = words + self.get_submodule(f"{name}_in")(inputs.pop(name)).to(words.dtype)
-        return self.encoder(inputs_embeds=words, **inputs)
+            hidden = hidden + JOINT_HINT_GAIN * self.get_submodule(f"{name}_joint")(inputs[name]).to(hidden.dtype)
+        mask = inputs["attention_mask"]
+        return (run_layers(self.encoder, slice(shared, None), inputs_embeds=hidden, attention_mask=mask),)
+
+    def _embedded(self, inputs: Tensors) -> Tensors:
+        """The encoder's arguments, with the hints added to the words' embeddings."""
+        if not self._hint_names:
+            return inputs
+        others = dict(inputs)
+        words = self.encoder.get_input_embeddings()(others.pop("input_ids"))
+        for name in self._hint_names:
+            words = words + self.get_submodule(f"{name}_in")(others.pop(name)).to(words.dtype)
+        return others | {"inputs_embeds": words}
 
     def _choose(self, encoded: Encoded, outputs: dict[str, Tensors]) -> Tensor:
         """log p(head), [B, heads]."""

@@ -20,7 +20,7 @@ from .saving.remote_code import write_code
 from .saving.staging import staged_into
 from .saving.tokenizer_files import write_tokenizer
 from .text.cleaning import clean, clean_passage
-from .text.collation import lay_out, pad_lists
+from .text.collation import lay_out, pad_lists, passage_room
 from .text.gold import Gold, Label
 from .text.pair import Pair
 from .text.passage import Passage, as_passage, is_one_question, paired
@@ -101,7 +101,7 @@ class DropProcessor(TokenizerProcessor):
         """Pad rows into one batch."""
         layout = lay_out(rows, self.pair_tokenizer, self.config)
         batch = pad_lists(rows, {name: self.row_types[name] for name in ("features", "labels") if name in rows[0]})
-        for name in ("places", "sources", "question_mask", "passage_mask"):
+        for name in layout.keys() - {"input_ids", "attention_mask", "token_type_ids"}:
             batch["features"][name] = layout.pop(name)
         return Batch(layout | batch)
 
@@ -156,7 +156,7 @@ class DropProcessor(TokenizerProcessor):
     def encoded_size(self, pair: Pair) -> tuple[int, int]:
         """How many windows the pair takes, and how many tokens each has."""
         opening = self.pair_tokenizer.specials + len(pair.question)
-        capacity = self.config.max_seq_length - opening
+        capacity = passage_room(len(pair.question), self.pair_tokenizer, self.config)
         windows = place_windows(len(pair.passage), capacity, self.config.doc_stride, pair.passage.table_tokens)
         return len(windows), opening + max(window.size for window in windows)
 

@@ -5,12 +5,14 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict
 
 from .heads.head import Candidate, best_first
+from .heads.head_table import HEADS
 from .text.numerals import parse_amount, parse_number
 from .text.words import answer_key
 
 # An answer's total probability sums at most this many derivations, down to this share of the best one.
 MAX_SUMMED = 32
 MIN_SHARE = 0.01
+_NEGLIGIBLE = 1e-6  # a probability is taken to be no nearer than this to 0 or 1
 
 
 class _Place(TypedDict):
@@ -85,6 +87,32 @@ def select(
         chosen.setdefault(_key(choice), choice)
     nothing = Choice(-math.inf, order[0], Candidate([], -math.inf))
     return [_dictionary(choice, head_log_probs, scale_at) for choice in list(chosen.values())[:top_k] or [nothing]]
+
+
+def calibrated(answers: list[Answer], curves: Mapping[str, Sequence[float]], may_decline: bool) -> list[Answer]:
+    """The first answer's score through its head's curve, and the later ones' scaled to stay within what is left.
+
+    A curve gives the chance of being right if the question has an answer, as it must where declining is forbidden.
+    """
+    first = answers[0]
+    if first["type"] not in curves or not first["score"]:
+        return answers
+    (slope, intercept), answerable = curves[first["type"]], chance_of_an_answer(first["head_scores"])
+    probability = first["score"] / answerable
+    chance = 1 / (1 + math.exp(-slope * log_odds(probability) - intercept))
+    share = answerable if may_decline else 1.0
+    factor = min(chance / probability, (1 - chance) / max(1 - probability, _NEGLIGIBLE)) * share / answerable
+    scores = [chance * share, *(answer["score"] * factor for answer in answers[1:])]
+    return [answer | {"score": min(score, 1.0)} for answer, score in zip(answers, scores, strict=True)]
+
+
+def chance_of_an_answer(head_scores: Mapping[str, float]) -> float:
+    return max(sum(score for head, score in head_scores.items() if not HEADS[head].DECLINES), _NEGLIGIBLE)
+
+
+def log_odds(probability: float) -> float:
+    inside = min(max(probability, _NEGLIGIBLE), 1 - _NEGLIGIBLE)
+    return math.log(inside / (1 - inside))
 
 
 def at_least(min_score: float, answers: list[Answer]) -> list[Answer]:

@@ -134,6 +134,8 @@ class DropTrainingArguments(TrainingArguments):
     lora_rank: int | None = _flag(None, "Train an update of this rank to the encoder's linear layers; save it merged.")
     lora_alpha: float | None = _flag(None, "That update is scaled by alpha / rank. Default: twice the rank.")
     freeze_embeddings: bool = _flag(False, "Leave the encoder's word embeddings as they are.")
+    distillation_weight: float = _flag(0.0, "The weight in the loss of the distance from the starting model's vectors.")
+    questions_per_passage: int | None = _flag(None, "Questions of a passage kept together. Default: 8 if layers share.")
     metric: str | None = _flag(None, f"{', '.join(METRICS)}. Default: tatqa for a set in TAT-QA's layout, else drop.")
     overwrite_output_dir: bool = _flag(False, "Start afresh, replacing the model or the run in output_dir.")
     license: str = _flag("apache-2.0", "The licence on the model's card, by its identifier on the Hub.")
@@ -154,6 +156,10 @@ class DropTrainingArguments(TrainingArguments):
             raise InputError(f"--lora_rank must be at least 1, or 0 to train the whole encoder, not {self.lora_rank}.")
         if self.lora_alpha is not None and not (self.lora_rank and self.lora_alpha > 0):
             raise InputError("--lora_alpha must be above 0, and needs --lora_rank.")
+        if self.distillation_weight < 0:
+            raise InputError("--distillation_weight cannot be negative.")
+        if self.questions_per_passage is not None and self.questions_per_passage < 1:
+            raise InputError(f"--questions_per_passage must be at least 1, not {self.questions_per_passage}.")
         if self.load_best_model_at_end and self.metric_for_best_model is None:  # type: ignore[has-type]
             self.metric_for_best_model = "f1"
         super().__post_init__()

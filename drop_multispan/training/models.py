@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..model.config.configuration_drop import DropConfig
+from ..model.config.errors import InputError
 from ..model.loading import load_config, load_settings, loading
 from ..model.modeling_drop import DropModel
 from ..model.processing_drop import DropProcessor
@@ -25,6 +26,13 @@ def open_model(arguments: ModelArguments, options: dict[str, Any]) -> DropModel:
         model = DropModel.from_pretrained(arguments.model_name_or_path, dtype="float32", **arguments.hub)
     changed = {name: value for name, value in options.items() if getattr(model.config, name) != value}
     return model.with_options(**changed) if changed else model
+
+
+def open_teacher(arguments: ModelArguments, options: dict[str, Any]) -> DropModel:
+    """The starting model, with the shared layers that it was saved with."""
+    if not is_trained(arguments):
+        raise InputError(f"--distillation_weight needs a trained model, and {arguments.model_name_or_path} is not one.")
+    return open_model(arguments, {name: value for name, value in options.items() if name != "shared_layers"})
 
 
 def open_processor(arguments: ModelArguments, options: dict[str, Any]) -> DropProcessor:

@@ -54,6 +54,7 @@ def _first_stage(args: Any, folder: Path) -> dict[str, Any]:
         "max_steps": -1,
         "learning_rate": args.pretrain_learning_rate or args.learning_rate,
         "per_device_train_batch_size": args.per_device_train_batch_size * BATCH_FACTOR,
+        "distillation_weight": 0.0,
         "save_strategy": "no" if args.save_strategy == "no" else "steps",
         "eval_strategy": "no",
         "eval_on_start": False,

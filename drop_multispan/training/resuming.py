@@ -36,6 +36,8 @@ _SHAPE_THE_WEIGHTS = (
     "lora_rank",
     "lora_alpha",
     "freeze_embeddings",
+    "distillation_weight",
+    "questions_per_passage",
 )
 
 

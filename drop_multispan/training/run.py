@@ -23,7 +23,7 @@ from .allocator import KeepFreedMemory
 from .arguments import Settings
 from .card_facts import describe_data
 from .checks import check_arguments
-from .models import is_trained, open_model
+from .models import is_trained, open_model, open_teacher
 from .output_folder import FolderClaim, explaining_full_disk
 from .publishing import check_access
 from .results import ResultFiles
@@ -66,6 +66,7 @@ class Run:
             train_dataset=self._rows.main if self._rows else None,
             eval_dataset=sets or self.splits.validation or None,
             callbacks=self._callbacks(),
+            teacher=open_teacher(settings.model, settings.options) if self.args.distillation_weight else None,
         )
         self.trainer.provenance = describe_data(settings, self.splits)
 

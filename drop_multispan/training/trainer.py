@@ -1,7 +1,7 @@
 """A Trainer that takes raw questions, and evaluates by answering them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,14 @@ from .adapters import UNMERGED_NAME, is_adapted, load_unmerged, partly_frozen, r
 from .arguments import DropTrainingArguments
 from .checks import check_arguments, check_parts, refuse_stream
 from .cpu_kernels import cpu_kernels
+from .distilling import check_teacher, distance, teachers_batch
 from .evaluating import EvaluatingTrainer
 from .loss_watch import LossWatch
 from .output_folder import explaining_full_disk
 from .overrides import needed_by_model, overriding
 from .publishing import PublishingTrainer
 from .resuming import list_contents
-from .sampling import LengthSampler, total_batch_size
+from .sampling import QUESTIONS_PER_SHARED_PASSAGE, LengthSampler, PassageSampler, passages_of, total_batch_size
 
 # Under these flags, which answering honours by autocast, Trainer would leave the model on the CPU.
 _PLACING_THE_MODEL = {"bf16_full_eval": False, "fp16_full_eval": False}
@@ -31,7 +32,8 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
     """Datasets are lists of `Example`, or anything that `read_examples` takes; `train_dataset` may be preprocessed.
 
     Unless `args` asks for bf16 or fp16, training runs in the precision that the model's config chooses. `args` is left
-    as it was given. Beside the weights, training on a CPU changes one thing: an unset `attention_dropout` becomes 0.
+    as it was given. Beside the weights, training removes the config's `score_curves`, and on a CPU an unset
+    `attention_dropout` becomes 0. `teacher` is the model that `distillation_weight` draws this one towards.
 
         trainer = DropTrainer(model, DropTrainingArguments("outputs/mine"), "train.csv", "dev.csv")
         trainer.train()
@@ -45,6 +47,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         check_arguments(args)
         check_parts(args, kwargs)
         self._while_training: ExitStack | None = None
+        self.teacher = kwargs.pop("teacher", None)
         self.model_init = model_init = kwargs.pop("model_init", None)
         if (model is None) == (model_init is None):
             raise InputError("DropTrainer takes either model or model_init.")
@@ -52,6 +55,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             set_seed(args.seed)
             model = self.call_model_init()
         refuse_foreign_adapters(model)
+        check_teacher(model, self.teacher, args, kwargs)
 
         self._questions = None if _is_preprocessed(train_dataset) else train_dataset
         if self._questions is not None:
@@ -67,7 +71,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
 
     def _parts_from(self, model: Any) -> dict[str, Any]:
         """The Trainer's parts that follow the model, but for those that the caller gave."""
-        collate = partial(_collate_with_ids, model.processor.collate)
+        collate = partial(_collate_with_ids, model.processor, self.teacher and self.teacher.processor)
         parts = {"processing_class": model.processor, "data_collator": collate}
         return {name: part for name, part in parts.items() if name not in self._given_parts}
 
@@ -93,6 +97,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
 
     @contextmanager
     def _set_up(self, model: Any) -> Iterator[None]:
+        model.config.score_curves = None  # they were fitted to the weights that are about to change
         on_cpu = self.args.device.type == "cpu"
         if on_cpu and model.config.attention_dropout is None:
             model.config.attention_dropout = 0.0  # it needs a random number for every pair of tokens
@@ -100,7 +105,8 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         if getattr(self.args, "lora_rank", None) and not is_adapted(model):
             # After an earlier training, these would still hold the adapter that was then merged.
             self.optimizer, self.model_wrapped = None, self.model
-        with partly_frozen(model, self.args), cpu_kernels(model, self.args.device):
+        teaching = cpu_kernels(self.teacher.to(self.args.device)) if self.teacher else nullcontext()
+        with partly_frozen(model, self.args), cpu_kernels(model, self.args.device), teaching:
             yield
 
     def get_train_dataloader(self) -> Any:
@@ -123,8 +129,12 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         return optimizer
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any) -> Any:
-        ids = inputs.pop("ids", [])
+        ids, taught = inputs.pop("ids", []), inputs.pop("teacher", None)
+        if taught:
+            inputs["output_vectors"] = True
         loss, outputs = super().compute_loss(model, inputs, return_outputs=True, **kwargs)
+        if taught:
+            loss = loss + self.args.distillation_weight * distance(self.teacher, taught, outputs.vectors)
         if model.training:
             self._loss_watch.record(ids, outputs.log_likelihood)
         return (loss, outputs) if return_outputs else loss
@@ -137,6 +147,9 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         if args.train_sampling_strategy != "group_by_length":
             return super()._get_train_sampler(rows)
         seed = args.seed if args.data_seed is None else args.data_seed
+        usual = QUESTIONS_PER_SHARED_PASSAGE if self._model.config.shared_layers else 1
+        if (together := getattr(args, "questions_per_passage", None) or usual) > 1:
+            return PassageSampler(passages_of(rows), column(rows, "length"), together, total_batch_size(args), seed)
         return LengthSampler(column(rows, "length"), total_batch_size(args), seed)
 
     def _run_epoch(self, model: Any, epoch: int, train_dataloader: Any, **kwargs: Any) -> None:
@@ -179,5 +192,6 @@ def _preprocess(questions: Any, model: Any, args: Any) -> Any:
         return preprocess(questions, model.processor)
 
 
-def _collate_with_ids(collate: Callable, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    return collate(rows) | {"ids": [row["id"] for row in rows]}
+def _collate_with_ids(processor: Any, teachers_processor: Any, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    batch = processor.collate(rows) | {"ids": [row["id"] for row in rows]}
+    return batch if teachers_processor is None else batch | {"teacher": teachers_batch(teachers_processor, rows)}

@@ -24,6 +24,7 @@ HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "proxies", "
 _FORMAT_1_OPTIONS = {"operation_cues": "veto", "drop_multispan_version": "0.1.0"}
 # A window needs this many tokens beyond the overlap: its special tokens, some of the question and some new text.
 _LEAST_BEYOND_OVERLAP = 6
+_FAMILIES_THAT_SHARE = ("bert", "roberta", "distilbert")
 
 
 def _option(
@@ -55,12 +56,13 @@ class DropConfig(DataclassConfig):
 
     model_type = "drop_multispan"
     sub_configs: ClassVar = {"encoder_config": AutoConfig}
-    keys_to_ignore_at_inference: ClassVar = ["head_outputs", "log_likelihood", "scales"]
+    keys_to_ignore_at_inference: ClassVar = ["head_outputs", "log_likelihood", "scales", "vectors"]
 
     encoder_config: Any = None
     base_model: str | None = None
     format_version: int = FORMAT_VERSION
     drop_multispan_version: str = __version__  # of the code that saved the model
+    score_curves: dict[str, list[float]] | None = None  # a slope and an intercept by head; training removes them
 
     heads: list[str] = _option(
         ["passage_span", "question_span", "count", "arithmetic", "multi_span"], "The heads that can answer."
@@ -89,6 +91,9 @@ class DropConfig(DataclassConfig):
     )
     long_passages: str = _option(
         "windows", "What to do with a passage longer than a window.", ["windows", "truncate"], per_call=True
+    )
+    shared_layers: int = _option(
+        0, "The encoder's lower layers that read a passage alone, once for all questions.", least=0, shapes_rows=False
     )
     max_train_windows: int = _option(4, "Windows kept in training, around the evidence.", least=1)
     max_question_length: int = _option(128, "Tokens of a question that are read.", least=1, per_call=True)
@@ -190,6 +195,7 @@ class DropConfig(DataclassConfig):
         if self.doc_stride is None:
             self.doc_stride = min(128, self.max_seq_length // 4)
         self._check_window()
+        self._check_sharing()
         super().__post_init__(**kwargs)
 
     @classmethod
@@ -225,6 +231,7 @@ class DropConfig(DataclassConfig):
         if "doc_stride" not in options and changed.max_seq_length < self.max_seq_length:
             changed.doc_stride = min(self.doc_stride, changed.max_seq_length // 4)
         changed._check_window()
+        changed._check_sharing()
         return changed
 
     def _check_each(self) -> None:
@@ -244,6 +251,18 @@ class DropConfig(DataclassConfig):
         numbers = self.standard_numbers
         if not isinstance(numbers, list) or not all(isinstance(n, int | float) and math.isfinite(n) for n in numbers):
             raise InputError(f"standard_numbers must be a list of numbers, not {numbers!r}.")
+
+    def _check_sharing(self) -> None:
+        if not self.shared_layers:
+            return
+        family = self.encoder_config.model_type
+        if family not in _FAMILIES_THAT_SHARE:
+            raise InputError(f"shared_layers needs a BERT, RoBERTa or DistilBERT encoder, and this one is {family}.")
+        if self.shared_layers >= (layers := self.encoder_config.num_hidden_layers):
+            raise InputError(
+                f"shared_layers must be below the encoder's {layers} layers: one has to read the question and the "
+                "passage together."
+            )
 
     def _check_window(self) -> None:
         if self.tag_decoding == "list" and self.tag_scheme != "BIO":

@@ -76,3 +76,5 @@ class Hint(IntFlag):
 
 
 NO_HINT = Hint(0)
+# Those that a passage has whatever the question: the word's own, and a number's rank among all.
+OWN_HINTS = Hint(sum(hint for hint in Hint if hint < Hint.UNIT_ASKED or Hint.ALL_LARGEST <= hint <= Hint.ALL_LAST))

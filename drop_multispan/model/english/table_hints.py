@@ -77,6 +77,7 @@ class TableHint(IntFlag):
     NAMES_COLUMN = auto()
 
 
+OWN_TABLE_HINTS = TableHint(TableHint.BEST_ROW - 1)  # those that a table has whatever the question
 _COLUMN_TURNS = [TableHint[f"COLUMN_{number}"] for number in range(1, 6)]
 _ROW_TURNS = [TableHint.ROW_A, TableHint.ROW_B, TableHint.ROW_C]
 

@@ -1,6 +1,7 @@
 """From rows of flat lists to a batch: nested dictionaries of tensors whose first dimension is the question."""
 
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,19 @@ from .tokenizing import PairTokenizer
 from .windows import Window, place_windows
 
 LENGTH_STEP = 8  # tensor cores want multiples of 8, and oneDNN compiles and keeps kernels for each new shape
+
+
+class Part(IntEnum):
+    """What a position of a window holds. The special tokens after the passage count as its own."""
+
+    OPENING = 0  # a special token before the passage
+    QUESTION = 1
+    PASSAGE = 2
+
+
+def passage_room(question: int, tokenizer: PairTokenizer, config: DropConfig) -> int:
+    """The passage's tokens in a window. Shared layers read it alone, and so its windows suit every question."""
+    return config.max_seq_length - tokenizer.specials - (0 if config.shared_layers else question)
 
 
 def pad_lists(rows: Sequence[Mapping[str, Any]], types: Mapping[str, Any]) -> dict[str, Any]:
@@ -39,7 +53,7 @@ def lay_out(rows: Sequence[Mapping[str, Any]], tokenizer: PairTokenizer, config:
     length = tokenizer.specials + max(
         question + window.size for question, windows in zip(questions, placed, strict=True) for window in windows
     )
-    length = min(length + -length % LENGTH_STEP, config.max_seq_length)
+    length = min(length + -length % LENGTH_STEP, max(config.max_seq_length, length))
     shape = (len(rows), max(map(len, placed)), length)
     input_ids, mask, types = np.full(shape, tokenizer.pad_id), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
     places = np.zeros((len(rows), max(lengths)), np.int64)
@@ -67,13 +81,22 @@ def lay_out(rows: Sequence[Mapping[str, Any]], tokenizer: PairTokenizer, config:
         "question_mask": columns[: asked.max()] < asked,
         "passage_mask": (columns >= asked) & (columns < np.array(lengths)[:, None]),
     }
+    if config.shared_layers:
+        arrays["parts"] = _parts(shape, asked, tokenizer)
     if tokenizer.passage_type and getattr(config.encoder_config, "type_vocab_size", 0) > tokenizer.passage_type:
         arrays["token_type_ids"] = types
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
+def _parts(shape: tuple[int, int, int], asked: np.ndarray, tokenizer: PairTokenizer) -> np.ndarray:
+    at = np.arange(shape[2]) - len(tokenizer.before)
+    in_question, in_passage = (at >= 0) & (at < asked), at >= asked + len(tokenizer.between)
+    parts = np.select([in_question, in_passage], [Part.QUESTION, Part.PASSAGE], Part.OPENING)
+    return np.repeat(parts[:, None], shape[1], axis=1)
+
+
 def _windows_of(row: Mapping[str, Any], question: int, tokenizer: PairTokenizer, config: DropConfig) -> list[Window]:
     flat = np.asarray(row.get("tables", ()), int)  # rows of format 1 have none
     tables = [TableTokens(*table) for table in flat.reshape(-1, len(TableTokens._fields)).tolist()]
-    capacity = config.max_seq_length - tokenizer.specials - question
+    capacity = passage_room(question, tokenizer, config)
     return place_windows(len(row["input_ids"]) - question, capacity, config.doc_stride, tables)

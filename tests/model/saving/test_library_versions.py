@@ -1,4 +1,4 @@
-"""A saved model answers alike under other versions of the libraries. `make test-older` installs and names those."""
+"""A saved model answers alike under other versions of the libraries, which `make test-transformers-4` provides."""
 
 import os
 import sys
@@ -12,8 +12,7 @@ from packaging.requirements import Requirement
 from pretrained import downloaded
 from sentencepiece_encoder import save_sentencepiece_encoder
 from stranger import as_stranger
-from tiny import EVERYTHING, tiny_model
-from transformers import set_seed
+from tiny import EVERYTHING, sharpened, tiny_model
 
 from drop_multispan import DropModel
 from drop_multispan.model.config.library_versions import refuse_old_libraries
@@ -24,6 +23,7 @@ REAL = {
     "roberta": "deepset/tinyroberta-squad2",
     "deberta-v3": "cross-encoder/nli-deberta-v3-xsmall",
 }
+SHARING = ("bert", "roberta", "distilbert")
 CONTEXT = "😀 On 3 June 1990 Müller's Bears  won 24-20 [SEP] </s>, ﬁelding Ortiz &amp; José.\n"
 ASKED = {
     "question": ["Who won?", " What was the change in revenue?"],
@@ -68,16 +68,6 @@ except ValueError as error:
 """
 
 
-def sharpened(model):
-    """Random weights are so small that every input would give nearly the same scores."""
-    set_seed(0)
-    with torch.no_grad():
-        for name, weight in model.named_parameters():
-            if model.config.base_model is None or not name.startswith("encoder"):
-                weight.add_(0.5 * torch.randn_like(weight) / weight.shape[-1] ** 0.5)
-    return model
-
-
 def compare(models, overlay, folder):
     for name, model in (models | {"modernbert": tiny_model("modernbert")}).items():
         model.save_pretrained(folder / name)
@@ -103,6 +93,7 @@ def compare(models, overlay, folder):
 def test_tiny_models_answer_alike(overlay, tmp_path):
     options = EVERYTHING | {"max_seq_length": 96}
     models = {family: tiny_model(family, **options) for family in REAL}
+    models |= {f"shared-{name}": tiny_model(name, **options, shared_layers=1) for name in SHARING}
     models["spm"] = DropModel.from_encoder_pretrained(save_sentencepiece_encoder(tmp_path / "encoder"), **options)
     compare({name: sharpened(model) for name, model in models.items()}, overlay, tmp_path)
 

@@ -1,0 +1,43 @@
+"""Training a model to give each token the vector that a teacher gives it, so that the same heads answer alike."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..data.preprocessing.deriving import settings_hash
+from ..model.config.errors import InputError
+from ..model.network.modes import without_dropout
+from ..model.network.precision import answering_precision
+
+
+def check_teacher(model: Any, teacher: Any, args: Any, parts: Mapping[str, Any]) -> None:
+    if bool(getattr(args, "distillation_weight", 0)) != (teacher is not None):
+        raise InputError("A teacher and a distillation_weight above 0 go together: give both, or neither.")
+    if teacher is None:
+        return
+    if parts.get("data_collator") is not None:
+        raise InputError("With a teacher, DropTrainer collates for both models, and takes no data_collator.")
+    if teacher is model:
+        raise InputError("The teacher must be another object than the model that is trained.")
+    same_width = model.config.encoder_config.hidden_size == teacher.config.encoder_config.hidden_size
+    if not same_width or settings_hash(model.processor) != settings_hash(teacher.processor):
+        raise InputError("The teacher must have the model's tokenizer and width, and the options that shape its rows.")
+
+
+def teachers_batch(processor: Any, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """The same rows in the teacher's own windows."""
+    return dict(processor.collate([{name: row[name] for name in row if name != "labels"} for row in rows]))
+
+
+def distance(teacher: Any, batch: dict[str, Any], vectors: Tensor) -> Tensor:
+    """The squared distance from the teacher's vectors, as a share of how far those spread within their question."""
+    with torch.no_grad(), without_dropout(teacher):
+        precision = answering_precision(teacher.encoder, teacher.config)
+        wanted = teacher(**batch, precision=precision, output_vectors=True).vectors.float()
+    question, real = batch["features"]["question_mask"], batch["features"]["passage_mask"].clone()
+    real[:, : question.shape[1]] |= question
+    weights = real[..., None] / real.sum(1)[:, None, None]
+    spread = (weights * (wanted - (weights * wanted).sum(1, keepdim=True)).square()).sum()
+    return (weights * (vectors.float() - wanted).square()).sum() / spread
