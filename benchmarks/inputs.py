@@ -15,6 +15,7 @@ from drop_multispan.generator import generate
 from drop_multispan.training.arguments import DEFAULT_ENCODER
 
 VOCABULARY = 30522
+PEER = "distilbert/distilbert-base-cased-distilled-squad"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

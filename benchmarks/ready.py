@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from inputs import PEER
 
 from drop_multispan import Answer, DropModel, Example, load, read_examples
 from drop_multispan.evaluation.calibration import calibrate
@@ -18,7 +19,7 @@ from drop_multispan.evaluation.scores import score_each, summarise
 from drop_multispan.metric.span_f1 import score_spans
 from drop_multispan.training.cpu_kernels import cpu_kernels
 
-PEER = "distilbert/distilbert-base-cased-distilled-squad"
+NEGLIGIBLE_CHANCE = 0.005
 FILES = {
     "drop": "drop_dev.json",
     "tatqa": "tatqa_dev.json.gz",
@@ -34,9 +35,13 @@ class Answers:
         self.examples = examples
         self.free = _answers(model, examples, may_decline=None)
         self.declined = [example for example in examples if not self.free[example.id]["answers"]]
-        # Forbidding it changes no other answer, so only the declined questions are asked again.
-        answerable = [example for example in self.declined if example.answers[0]]
-        self.forced = self.free | _answers(model, answerable, may_decline=False)
+        # Forbidding it changes an answer and its score only as far as declining had a chance.
+        doubted = [
+            example
+            for example in examples
+            if example.answers[0] and self.free[example.id]["head_scores"].get("no_answer", 0) > NEGLIGIBLE_CHANCE
+        ]
+        self.forced = self.free | _answers(model, doubted, may_decline=False)
 
 
 def _answers(model: DropModel, examples: Sequence[Example], may_decline: bool | None) -> dict[str, Answer]:
@@ -64,6 +69,8 @@ def figures(name: str, answers: Answers) -> Iterator[tuple[str, float]]:
     yield from ((key, value) for key, value in summary.items() if not key.startswith("questions"))
     calibration: Any = calibrate(score_each(answerable, answers.forced))
     yield "calibration error", calibration.error
+    calibration = calibrate(score_each(answers.examples, answers.free))
+    yield "calibration error of all questions, declining allowed", calibration.error
     yield "f1 of all questions, declining allowed", summarise(answers.examples, answers.free)["f1"]
     yield "percent declined", 100 * len(answers.declined) / len(answers.examples)
 

@@ -2,17 +2,21 @@
 
 python benchmarks/speed.py drop_dataset_dev.json
 python benchmarks/speed.py --random_layers 6 --device cuda --size 10
+python benchmarks/speed.py drop_dataset_dev.json --rows sharing --shared_layers 2 3 4
 """
 
 import argparse
+import json
 import os
 import random
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,9 +26,10 @@ import datasets
 import psutil
 import torch
 import transformers
-from inputs import add_arguments, find_encoder, read_questions
+from inputs import PEER, add_arguments, find_encoder, read_questions
 from transformers import AutoModel, TrainerCallback
 
+from drop_multispan import load
 from drop_multispan.data.example import Example
 from drop_multispan.data.preprocessing.deriving import column, derive, preprocess
 from drop_multispan.model import modeling_drop
@@ -32,17 +37,20 @@ from drop_multispan.model.config.configuration_drop import OPTIONS
 from drop_multispan.model.config.library_versions import cpu_capabilities
 from drop_multispan.model.modeling_drop import DropModel
 from drop_multispan.model.network.encoder import encode, token_budget
+from drop_multispan.model.network.passage_cache import cache_of
 from drop_multispan.model.network.precision import autocast, fastest_precision
 from drop_multispan.training.arguments import DropTrainingArguments
 from drop_multispan.training.recipes import load_recipe
+from drop_multispan.training.sampling import QUESTIONS_PER_SHARED_PASSAGE, passages_of
 from drop_multispan.training.trainer import DropTrainer
 
 PAPER_HEADS = ["passage_span", "question_span", "count", "arithmetic", "multi_span"]
 BATCH = 12
 WARM_UP_STEPS = 3
+SHARED_LAYERS = 4
 
 # How much work `--size 1` stands for.
-BASELINE_STEPS, TRAINING_STEPS, ANSWERED, PREPROCESSED, LONG_PASSAGES = 4, 24, 240, 3000, 6
+BASELINE_STEPS, TRAINING_STEPS, SHARED_STEPS, ANSWERED, PREPROCESSED, LONG_PASSAGES = 4, 24, 12, 240, 3000, 6
 
 
 class Result(NamedTuple):
@@ -104,27 +112,47 @@ class Benchmark:
         yield Result("  with the recipe reports against extended, time", *rates, most / more)
 
     def answering(self) -> Iterator[Result]:
-        examples, encoder = self._sample(self._sized(ANSWERED)), self._stock_encoder().eval()
-        windows = []
-        for pair in self.processor.pairs(*texts(examples)):
-            batch = self.processor.collate([self.processor.row(pair)])
-            names = [name for name in batch if name != "features"]
-            for n, mask in enumerate(batch["attention_mask"][0]):
-                windows.append({name: batch[name][0, n, mask > 0].tolist() for name in names})
-        windows.sort(key=lambda window: -len(window["input_ids"]))
-        batches = []
-        while windows:
-            count = max(token_budget(self.device) // len(windows[0]["input_ids"]), 1)
-            batches.append(self.processor.tokenizer.pad(windows[:count], return_tensors="pt").to(self.device))
-            del windows[:count]
-
-        def bare() -> None:
-            with torch.no_grad(), autocast(self.device, self.model.config):
-                for batch in batches:
-                    encoder(**batch)
-
+        examples = self._sample(self._sized(ANSWERED))
+        bare = self._bare_reading(self._stock_encoder(), self.model, examples)
         theirs, ours = self._fastest(bare, lambda: self._answer(examples))
         yield Result("answering, speed", rate(len(examples), theirs), rate(len(examples), ours), theirs / ours)
+
+    def sharing(self) -> Iterator[Result]:
+        """A model that is not yet converted answers badly, but at the same cost."""
+        trained = load(self.args.trained, device=self.device)
+        whole = trained.with_options(shared_layers=0, precision=self.args.precision)
+        counts = self.args.shared_layers or [trained.config.shared_layers or SHARED_LAYERS]
+        shared = [trained.with_options(shared_layers=count, precision=self.args.precision) for count in counts]
+        examples = self._sample(self._sized(ANSWERED))
+
+        def answer(model: DropModel) -> None:
+            cache_of(model, "other settings")  # which empties it
+            model.predict(*texts(examples))
+
+        bare = self._bare_reading(whole.encoder, whole, examples)
+        theirs, *times = self._fastest(bare, *(partial(answer, model) for model in (whole, *shared)))
+        for count, ours in zip((0, *counts), times, strict=True):
+            rates = rate(len(examples), theirs), rate(len(examples), ours)
+            yield Result(f"answering with {count} shared layers, speed", *rates, theirs / ours)
+
+        rows = preprocess(self.examples, whole.processor)
+        rows = rows.select(self._full_batches(passages_of(rows), self._sized(SHARED_STEPS)))
+        theirs, ours = (self._time_training(model, rows, QUESTIONS_PER_SHARED_PASSAGE) for model in (whole, shared[-1]))
+        rates = rate(len(rows), theirs.whole), rate(len(rows), ours.whole)
+        yield Result(f"training with {counts[-1]} shared layers, speed", *rates, theirs.whole / ours.whole)
+
+    def pipeline(self) -> Iterator[Result]:
+        """Give it a file of plain questions."""
+        model, examples = load(self.args.trained, device=self.device), self._sample(self._sized(ANSWERED))
+        questions, contexts = texts(examples)
+        given = json.dumps({"model": PEER, "device": self.args.device, "questions": questions, "contexts": contexts})
+        command = [sys.executable, str(Path(__file__).with_name("stock_pipeline.py"))]
+        older = os.environ | {"PYTHONPATH": str(self.args.transformers_4)}
+        runs = (subprocess.check_output(command, input=given, env=older, text=True) for _ in range(self.args.repeats))
+        theirs = min(map(float, runs))
+        [ours] = self._fastest(lambda: model.predict(questions, contexts, precision=self.args.precision))
+        rates = rate(len(examples), theirs), rate(len(examples), ours)
+        yield Result("answering against transformers 4's pipeline, speed", *rates, theirs / ours)
 
     def training(self) -> Iterator[Result]:
         rows = preprocess(self.examples, self.processor)
@@ -133,21 +161,7 @@ class Benchmark:
 
         steps = self._sized(TRAINING_STEPS)
         rows = rows.select(self._spread(range(len(rows)), steps * BATCH, sizes.__getitem__))
-        args = DropTrainingArguments(
-            self.folder / "run",
-            per_device_train_batch_size=BATCH,
-            max_steps=WARM_UP_STEPS,
-            use_cpu=self.device.type == "cpu",
-            save_strategy="no",
-            disable_tqdm=True,
-        )
-        trainer = DropTrainer(self.model, args, rows)
-        with redirect_stdout(sys.stderr):
-            trainer.train()
-            args.max_steps = steps
-            trainer.add_callback(watch := Stopwatch(self.now))
-            with patch.object(modeling_drop, "encode", watch.encode):
-                trainer.train()
+        watch = self._time_training(self.model, rows, BATCH)
         ours = len(rows) / watch.whole
         yield Result("training, speed", f"{theirs:.3g} questions/s", f"{ours:.3g} questions/s", ours / theirs)
         times = (f"{seconds / steps * 1000:.0f} ms a step" for seconds in (watch.whole, watch.outside))
@@ -157,6 +171,59 @@ class Benchmark:
         if self.device.type != "cpu":
             torch.accelerator.synchronize()
         return time.process_time() if self.args.process_time else time.perf_counter()
+
+    def _bare_reading(self, encoder: Any, model: DropModel, examples: Sequence[Example]) -> Callable[[], None]:
+        """The encoder's work on the model's windows, which are made ready beforehand."""
+        processor, windows = model.processor, []
+        for pair in processor.pairs(*texts(examples)):
+            batch = processor.collate([processor.row(pair)])
+            names = [name for name in batch if name != "features"]
+            for n, mask in enumerate(batch["attention_mask"][0]):
+                windows.append({name: batch[name][0, n, mask > 0].tolist() for name in names})
+        windows.sort(key=lambda window: -len(window["input_ids"]))
+        batches = []
+        while windows:
+            count = max(token_budget(self.device) // len(windows[0]["input_ids"]), 1)
+            batches.append(processor.tokenizer.pad(windows[:count], return_tensors="pt").to(self.device))
+            del windows[:count]
+
+        def read() -> None:
+            with torch.no_grad(), autocast(self.device, model.config):
+                for batch in batches:
+                    encoder.eval()(**batch)
+
+        return read
+
+    def _time_training(self, model: DropModel, rows: Any, batch: int) -> "Stopwatch":
+        """One pass over the rows, after a warm-up."""
+        args = DropTrainingArguments(
+            self.folder / "run",
+            per_device_train_batch_size=batch,
+            max_steps=WARM_UP_STEPS,
+            use_cpu=self.device.type == "cpu",
+            save_strategy="no",
+            disable_tqdm=True,
+        )
+        trainer = DropTrainer(model, args, rows)
+        with redirect_stdout(sys.stderr):
+            trainer.train()
+            args.max_steps = len(rows) // batch
+            trainer.add_callback(watch := Stopwatch(self.now))
+            with patch.object(modeling_drop, "encode", watch.encode):
+                trainer.train()
+        return watch
+
+    @staticmethod
+    def _full_batches(passages: Sequence[Any], steps: int) -> list[int]:
+        """The rows of so many random passages that have a whole batch of questions."""
+        rows: dict[Any, list[int]] = {}
+        for index, passage in enumerate(passages):
+            rows.setdefault(passage, []).append(index)
+        size = QUESTIONS_PER_SHARED_PASSAGE
+        batches = [indices[:size] for indices in rows.values() if len(indices) >= size]
+        if len(batches) < steps:
+            raise SystemExit(f"Timing shared training needs {steps} passages with {size} questions each.")
+        return [index for batch in random.Random(0).sample(batches, steps) for index in batch]
 
     def _stock_training(self, examples: list[Example]) -> float:
         """Questions a second. The few batches timed are spread evenly over the padded lengths of a whole epoch."""
@@ -264,18 +331,24 @@ def peak_megabytes() -> float:
 
 
 ROWS = ("scaling", "preprocessing", "answering", "training")
+ROWS_OF_A_TRAINED_MODEL = ("sharing", "pipeline")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add_arguments(parser)
     parser.add_argument("--device", default="cpu", choices=["cpu", "cuda", "mps"])
-    parser.add_argument("--rows", nargs="+", default=ROWS, choices=ROWS, help="the parts to run")
+    parser.add_argument("--rows", nargs="+", default=ROWS, choices=ROWS + ROWS_OF_A_TRAINED_MODEL)
+    parser.add_argument("--trained", default="ready", help="the model for the rows sharing and pipeline")
+    parser.add_argument("--shared_layers", nargs="+", type=int, help="default: the model's, or else 4")
+    parser.add_argument("--transformers_4", type=Path, help="for the row pipeline, a folder in which that is installed")
     parser.add_argument("--precision", default="auto", help="of the model, and of the baseline for answering")
     parser.add_argument("--size", type=float, default=1, help="multiplies the amount of work")
     parser.add_argument("--repeats", type=int, default=2, help="all but training takes the best of so many")
     parser.add_argument("--process_time", action="store_true", help="for one thread on a busy machine")
     args = parser.parse_args(argv)
+    if "pipeline" in args.rows and not args.transformers_4:
+        parser.error("the row pipeline needs --transformers_4, such as .venv/overlays/transformers-4.57")
 
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     transformers.logging.set_verbosity_error()
@@ -289,7 +362,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         precision = fastest_precision(device, config) if args.precision == "auto" else args.precision
         print(f"{device}: {name}; threads: {torch.get_num_threads()}; {precision}; torch {torch.__version__}\n")
         print("| work | baseline | measured | ratio |\n| --- | --- | --- | --- |")
-        for row in (row for row in ROWS if row in args.rows):
+        for row in (row for row in ROWS + ROWS_OF_A_TRAINED_MODEL if row in args.rows):
             for result in getattr(benchmark, row)():
                 print(result, flush=True)
 

@@ -5,22 +5,43 @@ from pathlib import Path
 import datasets
 import pytest
 import transformers
+from tiny import tiny_model
 
 FOLDER = Path(__file__).parents[1] / "benchmarks"
 
 
-def test_the_speed_benchmark_prints_every_ratio(files, capsys, monkeypatch):
+@pytest.fixture
+def speed_rows(files, capsys, monkeypatch):
+    """A function from the speed benchmark's flags to the cells of its table."""
     monkeypatch.syspath_prepend(FOLDER)
     monkeypatch.setenv("TOKENIZERS_PARALLELISM", "false")
     for module, name in ((transformers.logging, "set_verbosity_error"), (datasets, "disable_progress_bars")):
         monkeypatch.setattr(module, name, lambda: None)  # these would last beyond the test
-    flags = ["--model_name_or_path", files["model_name_or_path"], "--size", "0.05", "--repeats", "1"]
-    runpy.run_path(str(FOLDER / "speed.py"))["main"]([files["train_file"], *flags])
-    table = [line for line in capsys.readouterr().out.splitlines() if line.startswith("|")]
-    rows = [line.strip("|").split("|") for line in table[2:]]
+
+    def run(*flags):
+        usual = ["--model_name_or_path", files["model_name_or_path"], "--size", "0.05", "--repeats", "1"]
+        runpy.run_path(str(FOLDER / "speed.py"))["main"]([*map(str, flags), *usual])
+        table = [line for line in capsys.readouterr().out.splitlines() if line.startswith("|")]
+        return [line.strip("|").split("|") for line in table[2:]]
+
+    return run
+
+
+def test_the_speed_benchmark_prints_every_ratio(files, speed_rows):
+    rows = speed_rows(files["train_file"])
     assert len(rows) == 12
     assert all(float(row[3]) > 0 for row in rows)
     assert float(rows[-1][3]) < 1  # the heads are a part of the step
+
+
+def test_the_speed_benchmark_times_shared_layers(speed_rows, tmp_path):
+    tiny_model().save_pretrained(tmp_path / "model")
+    lines = [f"Who won game {number}?,The Owls won them all.,Owls" for number in range(8)]
+    (tmp_path / "games.csv").write_text("\n".join(["question,context,answer", *lines]))
+    rows = speed_rows(
+        tmp_path / "games.csv", "--rows", "sharing", "--trained", tmp_path / "model", "--shared_layers", 1
+    )
+    assert [row[0].split()[:3:2] for row in rows] == [["answering", "0"], ["answering", "1"], ["training", "1"]]
 
 
 def test_where_python_has_no_resource_module_one_benchmark_starts_and_the_other_says_why_not(monkeypatch):
