@@ -1,6 +1,7 @@
 """Answer the Hub's question-answering request over HTTP."""
 
 import argparse
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
 from ..data.files.options import ReadOptions
@@ -42,9 +43,10 @@ def run(args: argparse.Namespace) -> int:
     answering.find_model(args)
     settings = answering.read_settings(args)
     # The port first, so that one that is taken is reported without a wait for the model.
-    with listen(args.host, args.port) as listener:
-        model = answering.load_model(args)
+    with listen(args.host, args.port) as listener, ThreadPoolExecutor(max_workers=1) as worker:
+        # One thread does all of torch's work. After a second has done any, OpenMP is a quarter slower on a CPU.
+        model = worker.submit(answering.load_model, args).result()
         with cpu_kernels(model):
-            app = build_app(Answerer(model, settings), args.max_request_bytes, args.max_queue)
-            Server(app).run([listener])
+            answerer = worker.submit(Answerer, model, settings).result()
+            Server(build_app(answerer, args.max_request_bytes, args.max_queue, worker)).run([listener])
     return 0

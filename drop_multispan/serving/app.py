@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
+from concurrent.futures import Executor
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -30,8 +31,8 @@ _REFUSALS = {
 }
 
 
-def build_app(answerer: Answerer, max_request_bytes: int, max_queue: int) -> FastAPI:
-    batcher = Batcher(answerer.answer, max_queue)
+def build_app(answerer: Answerer, max_request_bytes: int, max_queue: int, worker: Executor | None = None) -> FastAPI:
+    batcher = Batcher(answerer.answer, max_queue, worker)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,10 +36,14 @@ class _Job:
 
 
 class Batcher:
-    """`run` must be running in the event loop for `submit` to return. `capacity` counts waiting questions."""
+    """`run` must be running in the event loop for `submit` to return. `capacity` counts waiting questions.
 
-    def __init__(self, answer: Answering, capacity: int) -> None:
+    The model works in `worker`'s one thread, so that the loop can still accept and refuse.
+    """
+
+    def __init__(self, answer: Answering, capacity: int, worker: Executor | None = None) -> None:
         self.capacity = capacity
+        self._worker = worker or ThreadPoolExecutor(max_workers=1)
         self._answer = answer
         self._jobs: list[_Job] = []
         self._arrival = asyncio.Event()
@@ -65,12 +69,11 @@ class Batcher:
                 self._jobs.remove(job)
 
     async def run(self) -> None:
-        """Answer until cancelled. The model works in a thread, so that the loop can still accept and refuse."""
-        with ThreadPoolExecutor(max_workers=1, thread_name_prefix="answering") as worker:
-            while True:
-                await self._gather()
-                if batch := self._take():
-                    await self._settle(batch, worker)
+        """Answer until cancelled."""
+        while True:
+            await self._gather()
+            if batch := self._take():
+                await self._settle(batch)
 
     async def _gather(self) -> None:
         if not self._jobs:
@@ -92,11 +95,11 @@ class Batcher:
         self._jobs = [job for job in self._jobs if job not in batch]
         return batch
 
-    async def _settle(self, batch: list[_Job], worker: ThreadPoolExecutor) -> None:
+    async def _settle(self, batch: list[_Job]) -> None:
         """A batch that fails is halved until each job that causes a failure is alone."""
         rows = [row for job in batch for row in job.rows]
         try:
-            results = await asyncio.wrap_future(worker.submit(self._answer, rows, batch[0].parameters))
+            results = await asyncio.wrap_future(self._worker.submit(self._answer, rows, batch[0].parameters))
         except Exception as error:
             if len(batch) == 1:
                 if not batch[0].result.cancelled():
@@ -110,5 +113,5 @@ class Batcher:
             return
         # Outside the handler, so that the failed batch's tensors are freed first.
         middle = len(batch) // 2
-        await self._settle(batch[:middle], worker)
-        await self._settle(batch[middle:], worker)
+        await self._settle(batch[:middle])
+        await self._settle(batch[middle:])
