@@ -1,4 +1,4 @@
-# The ready model's last stage: every source once more, and generated lists in plain prose.
+# The ready model's fourth stage: every source once more, and generated lists in plain prose.
 extends: ready-2
 model_name_or_path: outputs/ready-3
 train_file:
