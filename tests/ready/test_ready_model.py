@@ -17,7 +17,7 @@ from drop_multispan.ready.opening import READY_FOLDER
 PASSAGES = yaml.safe_load(Path(__file__).with_name("questions.yaml").read_bytes())
 KINDS = sorted({kind for passage in PASSAGES for kind, _, _ in passage["questions"]})
 FLOOR_OF_A_KIND = 0.45
-FLOOR_OF_ALL = 0.7
+FLOOR_OF_ALL = 0.8
 
 
 @pytest.fixture(scope="module")
