@@ -84,7 +84,8 @@ def test_ways_to_save_memory_give_the_same_update(varied, tmp_path, changes, tol
 
 def test_many_windows_keep_few_activations_and_give_the_same_gradient(varied, monkeypatch):
     model = tiny_model(heads=list(HEADS), max_seq_length=64, max_train_windows=12, **NO_DROPOUT).train()
-    batch = batch_of(model, [replace(example, context=example.context * 4) for example in varied[:2]])
+    batch = batch_of(model, [replace(example, context=example.context * 20) for example in varied[:2]])
+    assert batch["input_ids"].shape[1] >= 11
 
     def kept_and_gradient():
         sizes = []
