@@ -34,7 +34,7 @@ from .text.passage import is_one_question, paired
 
 BORROWED_HEAD_BIAS = 2.0  # a head that comes trained answers until the others have learned something
 ADDED_HEAD_BIAS = -3.0  # and a head added to a trained model waits until it has
-JOINT_HINT_GAIN = 10.0  # the encoder's first normalisation magnifies the hints at its input about as much
+JOINT_HINT_GAIN = 10.0  # so that these hints, which start at zero, grow large enough in a short conversion
 
 # peft hands these to every model, as None unless its caller gave them.
 _STOCK_ARGUMENTS = ("inputs_embeds", "start_positions", "end_positions", "output_attentions", "output_hidden_states")
