@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from drop_multispan import DropModel, Example, ReadOptions, Run, load, parse_arguments, read_examples
+from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.evaluation.scores import summarise
 from drop_multispan.training.cpu_kernels import cpu_kernels
 
@@ -39,8 +40,7 @@ def fine_tuned(examples: list[Example], folder: Path) -> DropModel:
 
 def scores(model: DropModel, examples: list[Example]) -> str:
     with cpu_kernels(model):
-        texts = [example.question for example in examples], [example.context for example in examples]
-        answers = model.predict(*texts, handle_impossible_answer=False, progress=True)
+        answers = predict_examples(model, examples, handle_impossible_answer=False, progress=True)
     summary = summarise(examples, {example.id: answer for example, answer in zip(examples, answers, strict=True)})
     return f"{summary['exact_match']:.1f} / {summary['f1']:.1f}"
 

@@ -6,6 +6,7 @@ python benchmarks/kinds.py outputs/cpu-best
 import argparse
 
 from drop_multispan import generate, load
+from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.evaluation.scores import summarise
 from drop_multispan.generator import KINDS, REPORT_KINDS
 
@@ -21,8 +22,7 @@ def main() -> None:
     print("| kind | EM |\n| --- | ---: |")
     for kind in REPORT_KINDS if args.reports else KINDS:
         examples = generate(args.questions, split="evaluation", kinds=[kind])
-        tables = [example.table or None for example in examples]
-        answers = model.predict([e.question for e in examples], [e.context for e in examples], table=tables)
+        answers = predict_examples(model, examples)
         metric = "strict" if kind in REPORT_KINDS else "drop"
         summary = summarise(examples, {e.id: answer for e, answer in zip(examples, answers, strict=True)}, metric)
         print(f"| `{kind}` | {summary['exact_match']:.0f} |", flush=True)

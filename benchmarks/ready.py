@@ -15,6 +15,7 @@ from inputs import PEER
 
 from drop_multispan import Answer, DropModel, Example, load, read_examples
 from drop_multispan.evaluation.calibration import calibrate
+from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.evaluation.scores import score_each, summarise
 from drop_multispan.metric.span_f1 import score_spans
 from drop_multispan.training.cpu_kernels import cpu_kernels
@@ -48,13 +49,7 @@ def _answers(model: DropModel, examples: Sequence[Example], may_decline: bool | 
     if not examples:
         return {}
     with cpu_kernels(model):
-        answers = model.predict(
-            [example.question for example in examples],
-            [example.context for example in examples],
-            table=[example.table or None for example in examples],
-            handle_impossible_answer=may_decline,
-            progress=True,
-        )
+        answers = predict_examples(model, examples, handle_impossible_answer=may_decline, progress=True)
     return {example.id: answer for example, answer in zip(examples, answers, strict=True)}
 
 

@@ -26,6 +26,7 @@ import pandas as pd
 from drop_multispan import Example, generate, read_examples
 from drop_multispan.cli import main as run_command
 from drop_multispan.commands import answering
+from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.training.cpu_kernels import cpu_kernels
 
 WARM_UP = 8
@@ -69,8 +70,7 @@ def rate(args: argparse.Namespace, examples: list[Example]) -> None:
 
     @cpu_kernels(model)
     def on_a_list(examples: Sequence[Example]) -> list:
-        texts = [e.question for e in examples], [e.context for e in examples]
-        return model.predict(*texts, table=[e.table or None for e in examples], precision=args.precision)
+        return predict_examples(model, examples, precision=args.precision)
 
     with running_server(args) as url, ThreadPoolExecutor(args.clients) as clients:
 

@@ -12,6 +12,7 @@ from ..data.files.options import ReadOptions
 from ..data.files.table_file import read_table_file
 from ..data.files.writing import FORMATS, output_format
 from ..data.reading.questions import read_text
+from ..evaluation.predicting import predict_examples
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
 
@@ -136,13 +137,7 @@ def predictor(model: Any, settings: dict[str, Any]) -> Predict:
 
     @cpu_kernels(model)
     def predict(examples: Sequence[Example]) -> list[Answer]:
-        tables = [example.table or None for example in examples]
-        results = model.predict(
-            question=[example.question for example in examples],
-            context=[example.context for example in examples],
-            **({"table": tables} if any(tables) else {}),
-            **settings,
-        )
+        results = predict_examples(model, examples, **settings)
         return [{**r[0], "alternatives": r[1:]} if isinstance(r, list) else r for r in results]
 
     return predict

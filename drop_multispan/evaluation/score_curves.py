@@ -10,6 +10,7 @@ from ..data.example import Example
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
 from ..model.selection import chance_of_an_answer, log_odds
+from .predicting import predict_examples
 from .scores import score_each
 
 LEAST_QUESTIONS = 50
@@ -25,13 +26,7 @@ def fit_scores(model: DropModel, examples: Sequence[Example], progress: bool = F
         raise InputError(f"Calibrating needs {LEAST_QUESTIONS} questions with an answer, and got {len(answerable)}.")
     earlier, model.config.score_curves = model.config.score_curves, None
     try:
-        answers = model.predict(
-            [example.question for example in answerable],
-            [example.context for example in answerable],
-            table=[example.table or None for example in answerable],
-            handle_impossible_answer=False,
-            progress=progress,
-        )
+        answers = predict_examples(model, answerable, handle_impossible_answer=False, progress=progress)
     finally:
         model.config.score_curves = earlier
     results = score_each(answerable, {e.id: answer for e, answer in zip(answerable, answers, strict=True)})

@@ -1,0 +1,17 @@
+"""A model's answers to examples."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..data.example import Example
+
+
+def predict_examples(model: Any, examples: Sequence[Example], **settings: Any) -> list[Any]:
+    """`model.predict` on each one's question, context and table. `settings` are its other arguments."""
+    tables = [example.table or None for example in examples]
+    return model.predict(
+        question=[example.question for example in examples],
+        context=[example.context for example in examples],
+        **({"table": tables} if any(tables) else {}),
+        **settings,
+    )
