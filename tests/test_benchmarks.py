@@ -5,7 +5,12 @@ from pathlib import Path
 import datasets
 import pytest
 import transformers
-from tiny import tiny_model
+from tiny import sharpened, tiny_model
+
+from drop_multispan import generate
+from drop_multispan.data.files.writing import write_rows
+from drop_multispan.evaluation.predicting import predict_examples
+from drop_multispan.evaluation.scores import summarise
 
 FOLDER = Path(__file__).parents[1] / "benchmarks"
 
@@ -42,6 +47,21 @@ def test_the_speed_benchmark_times_shared_layers(speed_rows, tmp_path):
         tmp_path / "games.csv", "--rows", "sharing", "--trained", tmp_path / "model", "--shared_layers", 1
     )
     assert [row[0].split()[:3:2] for row in rows] == [["answering", "0"], ["answering", "1"], ["training", "1"]]
+
+
+def test_the_speed_benchmark_scores_each_converted_model_against_the_unshared_one(speed_rows, tmp_path):
+    examples, scores = generate(40, seed=3), []
+    rows = [{"question": e.question, "context": e.context, "answer": list(e.answers[0])} for e in examples]
+    write_rows(tmp_path / "questions.json", rows)
+    for layers in (0, 1):
+        model = sharpened(tiny_model(heads=["passage_span" if layers else "count"], shared_layers=layers))
+        model.save_pretrained(tmp_path / str(layers))
+        answers = dict(zip((e.id for e in examples), predict_examples(model, examples), strict=True))
+        scores.append(summarise(examples, answers)["f1"])
+    models = ["--trained", tmp_path / "0", "--converted", tmp_path / "1"]
+    *speeds, f1 = speed_rows(tmp_path / "questions.json", "--rows", "conversion", *models)
+    assert len(speeds) == 2 and scores[0] != scores[1]
+    assert [float(cell) for cell in f1[1:3]] == pytest.approx(scores, abs=0.01)
 
 
 def test_where_python_has_no_resource_module_one_benchmark_starts_and_the_other_says_why_not(monkeypatch):

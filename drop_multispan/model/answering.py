@@ -8,11 +8,12 @@ import torch
 from tqdm.auto import tqdm
 
 from .heads.head import Candidate
+from .heads.on_demand import OutputsOnDemand
 from .heads.scale import scale_at
 from .network.encoder import token_budget
 from .network.modes import without_dropout
-from .network.passage_cache import cache_of
-from .network.precision import answering_precision
+from .network.passage_cache import PassageCache, cache_of
+from .network.precision import answering_precision, autocast_to
 from .processing_drop import DropProcessor
 from .selection import Answer, calibrated, select
 from .text.gold import Label
@@ -45,7 +46,12 @@ def answer(
 ) -> list[Answered]:
     results: dict[int, Answered] = {}
     bar = tqdm(total=len(questions), desc="Answering", unit="question", disable=not progress, leave=False)
-    with without_dropout(model), bar:
+    config = processor.config
+    precision = answering_precision(model.encoder, config)
+    cache = cache_of(model, (config.shared_layers, precision)) if config.shared_layers else None
+    answer_batch = partial(_answer_batch, model, processor, precision, cache, heads, top_k)
+    # Within one autocast, torch converts each weight once, and not again for each batch.
+    with without_dropout(model), autocast_to(model.device, precision), bar:
         for chunk in chunks(contexts, by_passage(contexts)):
             texts = [questions[index] for index in chunk], [contexts[index] for index in chunk]
             pairs = dict(zip(chunk, processor.pairs(*texts), strict=True))
@@ -55,7 +61,7 @@ def answer(
                     processor.labelled_row(pairs[index], golds[index]) if golds else processor.row(pairs[index])
                     for index in batch
                 ]
-                answered = _answer_batch(model, processor, [pairs[index] for index in batch], rows, heads, top_k)
+                answered = answer_batch([pairs[index] for index in batch], rows)
                 results.update(zip(batch, answered, strict=True))
                 bar.update(len(batch))
     return [results[index] for index in range(len(questions))]
@@ -91,24 +97,30 @@ def _batches(sizes: Mapping[int, tuple[int, int]], budget: int, limit: int | Non
 
 
 def _answer_batch(
-    model: Any, processor: DropProcessor, pairs: list[Pair], rows: list[dict], heads: Sequence[str], top_k: int
+    model: Any,
+    processor: DropProcessor,
+    precision: str,
+    cache: PassageCache | None,
+    heads: Sequence[str],
+    top_k: int,
+    pairs: list[Pair],
+    rows: list[dict],
 ) -> Iterator[Answered]:
-    config = processor.config
+    config, batch = processor.config, processor.collate(rows).to(model.device)
     with torch.no_grad():
-        # As an argument, because Trainer wraps `forward` in the precision of training.
-        precision = answering_precision(model.encoder, config)
-        cache = cache_of(model, (config.shared_layers, precision)) if config.shared_layers else None
-        output = model(**processor.collate(rows).to(model.device), precision=precision, passage_cache=cache)
-    arrays = {head: {name: t.cpu().numpy() for name, t in output.head_outputs[head].items()} for head in heads}
+        # The precision is an argument, because Trainer wraps `forward` in that of training.
+        output = model(**batch, precision=precision, passage_cache=cache, defer_heads=True)
+    log_probs = [dict(zip(config.heads, logits, strict=True)) for logits in output.logits.tolist()]
+    likeliest = [max(heads, key=by_head.__getitem__) for by_head in log_probs]
+    outputs = OutputsOnDemand(model.heads, output.encoded, batch["features"], likeliest, output.head_outputs)
     scales = None if output.scales is None else output.scales.cpu().numpy()
     likelihoods = None if output.loss is None else output.log_likelihood.tolist()
     may_decline = any(model.heads[head].DECLINES for head in heads)
 
     def decode(row: int, head: str) -> Iterator[Candidate | None]:
-        yield from model.heads[head].decode({name: array[row] for name, array in arrays[head].items()}, pairs[row])
+        yield from model.heads[head].decode(outputs.arrays(head, row), pairs[row])
 
-    for row, log_probs in enumerate(output.logits.tolist()):
-        by_head = dict(zip(config.heads, log_probs, strict=True))
+    for row, by_head in enumerate(log_probs):
         derivable = likelihoods is not None and any(rows[row]["labels"]["derivable"])
         loss = -likelihoods[row] if likelihoods and derivable else None
         scale_of = partial(scale_at, pair=pairs[row], log_probs=None if scales is None else scales[row])

@@ -4,7 +4,6 @@ import copy
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, overload
 
 import torch
@@ -26,7 +25,7 @@ from .network.encoder import build_encoder, encode
 from .network.layers import BitEmbedding, Scorer, Tensors, masked_log_softmax, masked_logsumexp, pick
 from .network.passage_cache import PassageCache
 from .network.precision import autocast_to
-from .network.shared_layers import read_apart, rounded_up, run_layers
+from .network.window_reader import WindowReader
 from .processing_drop import DropProcessor
 from .saving.saving_mixin import SavingMixin
 from .selection import Answer, at_least
@@ -34,7 +33,6 @@ from .text.passage import is_one_question, paired
 
 BORROWED_HEAD_BIAS = 2.0  # a head that comes trained answers until the others have learned something
 ADDED_HEAD_BIAS = -3.0  # and a head added to a trained model waits until it has
-JOINT_HINT_GAIN = 10.0  # so that these hints, which start at zero, grow large enough in a short conversion
 
 # peft hands these to every model, as None unless its caller gave them.
 _STOCK_ARGUMENTS = ("inputs_embeds", "start_positions", "end_positions", "output_attentions", "output_hidden_states")
@@ -54,6 +52,7 @@ class DropOutput(ModelOutput):
     head_outputs: dict[str, Tensors] | None = None
     scales: Tensor | None = None
     vectors: Tensor | None = None
+    encoded: Encoded | None = None
 
 
 class DropModel(SavingMixin, PreTrainedModel):
@@ -69,7 +68,7 @@ class DropModel(SavingMixin, PreTrainedModel):
         super().__init__(config)
         width = config.encoder_config.hidden_size
         self.encoder: Any = build_encoder(config)
-        self._hint_names = list(hint_kinds(config))
+        self._own_hints = {name: kind.own_bits for name, kind in hint_kinds(config).items()}
         for name, kind in hint_kinds(config).items():
             # Before the encoder, so that it can attend by them; and after, so that heads need not wait for that.
             self.add_module(f"{name}_in", BitEmbedding(kind.bits, self.encoder.get_input_embeddings().embedding_dim))
@@ -182,12 +181,14 @@ class DropModel(SavingMixin, PreTrainedModel):
         precision: str | None = None,
         passage_cache: PassageCache | None = None,
         output_vectors: bool = False,
+        defer_heads: bool = False,
         return_dict: bool | None = None,
         **stock: Any,
     ) -> Any:
         """Takes a batch from the processor. The loss is the mean over the questions that have a derivation.
 
-        `precision` is the encoder's, in place of the caller's autocast.
+        `precision` is the encoder's, in place of the caller's autocast. With `defer_heads`, the output has `encoded`,
+        and only those heads have run that the logits or the loss need.
         """
         _refuse_stock_arguments(stock)
         if labels is not None and hasattr(self, "peft_config"):
@@ -195,21 +196,23 @@ class DropModel(SavingMixin, PreTrainedModel):
         windows = {"input_ids": input_ids, "attention_mask": attention_mask}
         if token_type_ids is not None:
             windows["token_type_ids"] = token_type_ids
-        for name in self._hint_names:
+        for name in self._own_hints:
             sources = features["sources"]
             windows[name] = pick(features[name], sources.flatten(1)).view_as(sources).masked_fill(sources < 0, 0)
-        read: Any = self._encode_windows
         if self.config.shared_layers:
-            windows["parts"], read = features["parts"], partial(self._encode_sharing, passage_cache)
+            windows["parts"] = features["parts"]
+        read = WindowReader(self, self._own_hints, passage_cache)
         with autocast_to(input_ids.device, precision):
             tokens, openings = encode(read, windows, features["places"], features["question_mask"])
 
-        # The heads are cheap, and sums over hundreds of words need more digits than half precision has.
+        # Sums over hundreds of words need more digits than half precision has.
         with torch.autocast(tokens.device.type, enabled=False):
             encoded = self._summarise(tokens, openings, features)
-            output = self._run_heads(encoded, features, labels)
+            output = self._run_heads(encoded, features, labels, defer_heads)
         if output_vectors:
             output.vectors = encoded.tokens
+        if defer_heads:
+            output.encoded = encoded
         return output.to_tuple() if return_dict is False else output
 
     def _warn_of_frozen_heads(self) -> None:
@@ -219,8 +222,11 @@ class DropModel(SavingMixin, PreTrainedModel):
                 stacklevel=1,
             )
 
-    def _run_heads(self, encoded: Encoded, features: dict[str, Any], labels: dict[str, Any] | None) -> DropOutput:
-        outputs = {name: head(encoded, features.get(name, {})) for name, head in self.heads.items()}
+    def _run_heads(
+        self, encoded: Encoded, features: dict[str, Any], labels: dict[str, Any] | None, defer: bool
+    ) -> DropOutput:
+        needed = [name for name, head in self.heads.items() if head.CLAIMS or labels is not None or not defer]
+        outputs = {name: self.heads[name](encoded, features.get(name, {})) for name in needed}
         logits = self._choose(encoded, outputs)
         scales = None if self.scale is None else self.scale(encoded, features["scale"])
         if labels is None:
@@ -236,42 +242,17 @@ class DropModel(SavingMixin, PreTrainedModel):
         loss = -likelihood.sum() / counted.sum().clamp(min=1)
         return DropOutput(loss=loss, logits=logits, log_likelihood=likelihood, head_outputs=outputs, scales=scales)
 
-    def _encode_windows(self, **inputs: Tensor) -> Any:
-        return self.encoder(**self._embedded(inputs))
-
-    def _encode_sharing(self, cache: PassageCache | None, parts: Tensor, **inputs: Tensor) -> tuple[Tensor]:
-        shared, longest = self.config.shared_layers, self.config.max_seq_length
-
-        def lower(alone: Tensors) -> Tensor:
-            return run_layers(self.encoder, slice(shared), **self._embedded(rounded_up(alone, longest)))
-
-        own_bits = {name: kind.own_bits for name, kind in hint_kinds(self.config).items()}
-        hidden = read_apart(lower, inputs, own_bits, parts, cache)
-        for name in self._hint_names:
-            hidden = hidden + JOINT_HINT_GAIN * self.get_submodule(f"{name}_joint")(inputs[name]).to(hidden.dtype)
-        mask = inputs["attention_mask"]
-        return (run_layers(self.encoder, slice(shared, None), inputs_embeds=hidden, attention_mask=mask),)
-
-    def _embedded(self, inputs: Tensors) -> Tensors:
-        """The encoder's arguments, with the hints added to the words' embeddings."""
-        if not self._hint_names:
-            return inputs
-        others = dict(inputs)
-        words = self.encoder.get_input_embeddings()(others.pop("input_ids"))
-        for name in self._hint_names:
-            words = words + self.get_submodule(f"{name}_in")(others.pop(name)).to(words.dtype)
-        return others | {"inputs_embeds": words}
-
     def _choose(self, encoded: Encoded, outputs: dict[str, Tensors]) -> Tensor:
         """log p(head), [B, heads]."""
         hidden = self.chooser(torch.cat([encoded.passage_summary, encoded.question_summary], -1))
-        logits = [choice(hidden)[:, 0] + outputs[name].get("claim", 0) for name, choice in self.choices.items()]
+        claims = {name: output["claim"] for name, output in outputs.items() if "claim" in output}
+        logits = [choice(hidden)[:, 0] + claims.get(name, 0) for name, choice in self.choices.items()]
         return torch.stack(logits, -1).log_softmax(-1)
 
     def _summarise(self, tokens: Tensor, openings: Tensor, features: dict[str, Any]) -> Encoded:
         dtype = self.question_attention.weight.dtype
         tokens = tokens.to(dtype)
-        for name in self._hint_names:
+        for name in self._own_hints:
             tokens = tokens + self.get_submodule(f"{name}_out")(features[name])
 
         def summary(attention: nn.Module, mask: Tensor) -> Tensor:

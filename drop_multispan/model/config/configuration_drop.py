@@ -56,7 +56,7 @@ class DropConfig(DataclassConfig):
 
     model_type = "drop_multispan"
     sub_configs: ClassVar = {"encoder_config": AutoConfig}
-    keys_to_ignore_at_inference: ClassVar = ["head_outputs", "log_likelihood", "scales", "vectors"]
+    keys_to_ignore_at_inference: ClassVar = ["head_outputs", "log_likelihood", "scales", "vectors", "encoded"]
 
     encoder_config: Any = None
     base_model: str | None = None

@@ -55,6 +55,7 @@ class Head(nn.Module):
     ANSWERS_LISTS: ClassVar[bool] = False
     ANSWERS_ONE_SPAN: ClassVar[bool] = False
     DECLINES: ClassVar[bool] = False
+    CLAIMS: ClassVar[bool] = False  # its output may have a `claim`, so it runs before a head is chosen
     FOLLOWS_FORMULAS: ClassVar[bool] = False  # other heads are not asked to derive an answer that has a formula
 
     def __init__(self, config: DropConfig, width: int) -> None:

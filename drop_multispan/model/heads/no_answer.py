@@ -22,7 +22,7 @@ MAX_CLAIM = 6.0
 
 class NoAnswerHead(Head):
     LABELS: ClassVar = {"empty": "int32"}
-    DECLINES = True
+    DECLINES = CLAIMS = True
 
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__(config, width)

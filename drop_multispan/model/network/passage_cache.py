@@ -44,7 +44,7 @@ _CACHES: WeakKeyDictionary[nn.Module, PassageCache] = WeakKeyDictionary()
 def cache_of(model: nn.Module, settings: Hashable) -> PassageCache:
     """The model's cache, which is a new one if its weights, its device or these settings have changed."""
     if any(type(layer).__module__.startswith("peft.") for layer in model.modules()):
-        return PassageCache(None)  # an adapter can be switched with no change to any weight, so each batch starts anew
+        return PassageCache(None)  # an adapter can be switched with no change to any weight, so each call starts anew
     state = (settings, *_marks_of_weights(model))
     with _REPLACING:
         if model not in _CACHES or _CACHES[model].state != state:

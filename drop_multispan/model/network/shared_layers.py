@@ -5,7 +5,7 @@ the question's vectors from the first reading together with the passage's from t
 """
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
@@ -55,7 +55,7 @@ def rounded_up(inputs: Tensors, longest: int) -> Tensors:
 
 
 def read_apart(
-    lower: Lower, inputs: Tensors, own_bits: dict[str, int], parts: Tensor, cache: PassageCache | None
+    lower: Lower, inputs: Tensors, own_bits: Mapping[str, int], parts: Tensor, cache: PassageCache | None
 ) -> Tensor:
     """The lower layers' vectors for each position of each window, [N, L, H].
 
@@ -74,14 +74,23 @@ def read_apart(
 
 def _read_once(lower: Lower, inputs: Tensors, kept: Tensor, cache: PassageCache | None) -> list[Tensor]:
     """For each window, the vectors of its kept positions read alone. Windows that are then equal are read once."""
-    sequences = torch.stack(list(inputs.values()), -1)[kept].cpu().split(kept.sum(1).tolist())  # each [length, inputs]
+    positions = torch.stack(list(inputs.values()), -1)[kept].cpu()  # a row for each, and a column for each input
+    sequences = positions.split(kept.sum(1).tolist())
     keys = [sequence.numpy().tobytes() for sequence in sequences]
-    distinct = dict(zip(keys, sequences, strict=True))
-    vectors = {key: known for key in distinct if cache is not None and (known := cache.get(key)) is not None}
-    if unread := [key for key in distinct if key not in vectors]:
-        batch = pad_sequence([distinct[key] for key in unread], True).to(kept.device)  # its mask is padded with 0 too
-        for key, padded in zip(unread, lower(dict(zip(inputs, batch.unbind(-1), strict=True))), strict=True):
-            vectors[key] = padded[: len(distinct[key])]
+
+    vectors: dict[bytes, Tensor] = {}
+    unread: dict[bytes, Tensor] = {}
+    for key, sequence in zip(keys, sequences, strict=True):
+        if cache is not None and (known := cache.get(key)) is not None:
+            vectors[key] = known
+        else:
+            unread[key] = sequence
+
+    if unread:
+        batch = pad_sequence(list(unread.values()), batch_first=True).to(kept.device)  # which pads the mask with 0
+        read = lower(dict(zip(inputs, batch.unbind(-1), strict=True)))
+        for (key, sequence), padded in zip(unread.items(), read, strict=True):
+            vectors[key] = padded[: len(sequence)]
             if cache is not None:
                 cache.put(key, vectors[key])
     return [vectors[key] for key in keys]
