@@ -134,7 +134,7 @@ class DropTrainingArguments(TrainingArguments):
     lora_rank: int | None = _flag(None, "Train an update of this rank to the encoder's linear layers; save it merged.")
     lora_alpha: float | None = _flag(None, "That update is scaled by alpha / rank. Default: twice the rank.")
     freeze_embeddings: bool = _flag(False, "Leave the encoder's word embeddings as they are.")
-    distillation_weight: float = _flag(0.0, "The weight in the loss of the distance from the starting model's vectors.")
+    distillation_weight: float = _flag(0.0, "The weight in the loss of how far the model is from the starting one.")
     questions_per_passage: int | None = _flag(None, "Questions of a passage kept together. Default: 8 if layers share.")
     metric: str | None = _flag(None, f"{', '.join(METRICS)}. Default: tatqa for a set in TAT-QA's layout, else drop.")
     overwrite_output_dir: bool = _flag(False, "Start afresh, replacing the model or the run in output_dir.")

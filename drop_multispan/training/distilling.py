@@ -1,4 +1,4 @@
-"""Training a model to give each token the vector that a teacher gives it, so that the same heads answer alike."""
+"""Training a model to give the vectors and the probabilities that a teacher gives."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,8 +8,11 @@ from torch import Tensor
 
 from ..data.preprocessing.deriving import settings_hash
 from ..model.config.errors import InputError
+from ..model.network.layers import kl_divergence
 from ..model.network.modes import without_dropout
 from ..model.network.precision import answering_precision
+
+DIVERGENCE_SHARE = 0.2  # its weight beside that of the vectors' distance
 
 
 def check_teacher(model: Any, teacher: Any, args: Any, parts: Mapping[str, Any]) -> None:
@@ -31,13 +34,27 @@ def teachers_batch(processor: Any, rows: Sequence[Mapping[str, Any]]) -> dict[st
     return dict(processor.collate([{name: row[name] for name in row if name != "labels"} for row in rows]))
 
 
-def distance(teacher: Any, batch: dict[str, Any], vectors: Tensor) -> Tensor:
-    """The squared distance from the teacher's vectors, as a share of how far those spread within their question."""
+def distillation_loss(teacher: Any, batch: dict[str, Any], output: Any) -> Tensor:
+    """`batch` is the teacher's, and `output` the model's on the same questions, with its vectors."""
     with torch.no_grad(), without_dropout(teacher):
         precision = answering_precision(teacher.encoder, teacher.config)
-        wanted = teacher(**batch, precision=precision, output_vectors=True).vectors.float()
-    question, real = batch["features"]["question_mask"], batch["features"]["passage_mask"].clone()
+        wanted = teacher(**batch, precision=precision, output_vectors=True)
+    apart = distance(wanted.vectors.float(), output.vectors.float(), batch["features"])
+    return apart + DIVERGENCE_SHARE * divergence(teacher.heads, wanted, output).mean()
+
+
+def distance(wanted: Tensor, vectors: Tensor, features: Mapping[str, Any]) -> Tensor:
+    """The squared distance from the teacher's vectors, as a share of how far those spread within their question."""
+    question, real = features["question_mask"], features["passage_mask"].clone()
     real[:, : question.shape[1]] |= question
     weights = real[..., None] / real.sum(1)[:, None, None]
     spread = (weights * (wanted - (weights * wanted).sum(1, keepdim=True)).square()).sum()
-    return (weights * (vectors.float() - wanted).square()).sum() / spread
+    return (weights * (vectors - wanted).square()).sum() / spread
+
+
+def divergence(heads: Any, wanted: Any, output: Any) -> Tensor:
+    """That of the choice of head, and each head's own as far as the teacher would choose it, [B]."""
+    total = kl_divergence(wanted.logits, output.logits)
+    for (name, head), chance in zip(heads.items(), wanted.logits.exp().T, strict=True):
+        total = total + chance * head.divergence(wanted.head_outputs[name], output.head_outputs[name])
+    return total

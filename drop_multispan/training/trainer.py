@@ -15,7 +15,7 @@ from .adapters import UNMERGED_NAME, is_adapted, load_unmerged, partly_frozen, r
 from .arguments import DropTrainingArguments
 from .checks import check_arguments, check_parts, refuse_stream
 from .cpu_kernels import cpu_kernels
-from .distilling import check_teacher, distance, teachers_batch
+from .distilling import check_teacher, distillation_loss, teachers_batch
 from .evaluating import EvaluatingTrainer
 from .loss_watch import LossWatch
 from .output_folder import explaining_full_disk
@@ -134,7 +134,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             inputs["output_vectors"] = True
         loss, outputs = super().compute_loss(model, inputs, return_outputs=True, **kwargs)
         if taught:
-            loss = loss + self.args.distillation_weight * distance(self.teacher, taught, outputs.vectors)
+            loss = loss + self.args.distillation_weight * distillation_loss(self.teacher, taught, outputs)
         if model.training:
             self._loss_watch.record(ids, outputs.log_likelihood)
         return (loss, outputs) if return_outputs else loss

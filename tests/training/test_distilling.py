@@ -1,13 +1,15 @@
 """Converting a trained model to shared layers: batches by passage, and the teacher."""
 
-from itertools import groupby
+from itertools import groupby, product
 
 import pytest
 import torch
-from tiny import sharpened, tiny_model
+from tiny import EVERYTHING, sharpened, tiny_model
+from torch.distributions import Categorical, kl_divergence
 
 from drop_multispan import DropModel, DropTrainer, DropTrainingArguments, Example, InputError, Run, parse_arguments
-from drop_multispan.training.distilling import distance
+from drop_multispan.model.heads.head_table import HEADS
+from drop_multispan.training.distilling import distance, distillation_loss, divergence
 from drop_multispan.training.recipes import built_in, load_recipe
 from drop_multispan.training.sampling import PassageSampler
 
@@ -46,7 +48,42 @@ def test_the_distance_is_by_its_definition_and_ignores_padding(questions):
     given = torch.randn(2, max(map(len, alone)), 32)
     apart = sum((mine[: len(its)] - its).square().sum(1).mean() for mine, its in zip(given, alone, strict=True))
     spread = sum(its.var(0, correction=0).sum() for its in alone)
-    assert distance(teacher, batch, given).item() == pytest.approx((apart / spread).item(), rel=1e-4)
+    found = distance(teacher(**batch, output_vectors=True).vectors, given, batch["features"])
+    assert found.item() == pytest.approx((apart / spread).item(), rel=1e-4)
+
+
+def test_the_divergence_is_that_of_all_the_outputs_listed_one_by_one():
+    options = {"heads": ["passage_span", "count", "arithmetic"], "standard_numbers": [100]}
+    teacher, student = (sharpened(tiny_model(seed=seed, **options)) for seed in (0, 1))
+    batch = teacher.processor("Who won?", "The Owls won by 24 to 20.")
+    wanted, output = teacher(**batch), student(**batch)
+
+    def chances(side):
+        span, count, arithmetic = side.head_outputs.values()
+        in_passage = batch["features"]["passage_mask"][0]
+        spans = (span["start"][0, in_passage, None] + span["end"][0, in_passage]).flatten()
+        by_operand = [[0, *odds] for odds in arithmetic["odds"].view(-1, 2).tolist()]
+        sums = arithmetic["unused"] + torch.tensor([sum(signs) for signs in product(*by_operand)])
+        by_head = zip(side.logits[0], (spans, count["counts"][0], sums), strict=True)
+        return Categorical(logits=torch.cat([head + outputs for head, outputs in by_head]))
+
+    expected = kl_divergence(chances(wanted), chances(output)).item()
+    assert divergence(teacher.heads, wanted, output).item() == pytest.approx(expected, rel=1e-4) and expected > 0.01
+
+
+@pytest.mark.parametrize("head", [name for name in HEADS if name != "no_answer"])
+def test_a_heads_divergence_is_nothing_from_itself_and_ignores_padding(head):
+    teacher, student = (sharpened(tiny_model(seed=seed, **EVERYTHING)) for seed in (0, 1))
+    passage = "Sales rose from 150 on 2 March 1990 to 200 on 9 May 1991."
+
+    def first_divergence(model, *texts):
+        batch = teacher.processor(*texts)
+        return model.heads[head].divergence(teacher(**batch).head_outputs[head], model(**batch).head_outputs[head])[0]
+
+    alone = first_divergence(student, "Did sales rise?", passage).item()
+    padded = first_divergence(student, ["Did sales rise?", "And what were they then?"], [passage, f"{passage} " * 3])
+    assert alone > 1e-4 and padded.item() == pytest.approx(alone, rel=1e-3)
+    assert first_divergence(teacher, "Did sales rise?", passage) == 0
 
 
 def test_distilling_draws_a_shared_model_towards_a_teacher_that_does_not_change(tmp_path, questions):
@@ -58,8 +95,8 @@ def test_distilling_draws_a_shared_model_towards_a_teacher_that_does_not_change(
         student = teacher.with_options(shared_layers=1)
         args = arguments(tmp_path, max_steps=12, learning_rate=1e-3, distillation_weight=weight)
         DropTrainer(student, args, questions, teacher=teacher if weight else None).train()
-        vectors = student.eval()(**student.processor(*texts), output_vectors=True).vectors
-        return distance(teacher, teacher.processor(*texts), vectors).item()
+        output = student.eval()(**student.processor(*texts), output_vectors=True)
+        return distillation_loss(teacher, teacher.processor(*texts), output).item()
 
     assert distance_after(100) < 0.7 * distance_after(0)
     torch.testing.assert_close(teacher.state_dict(), before, atol=0, rtol=0)

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from ..config.configuration_drop import DropConfig
-from ..network.layers import FeedForward, Tensors, masked_logsumexp, pick, tuples
+from ..network.layers import FeedForward, Tensors, kl_divergence, masked_logsumexp, pick, tuples
 from ..text.formula import Formula
 from ..text.gold import Gold
 from ..text.numerals import format_number
@@ -73,13 +73,19 @@ class ArithmeticHead(Head):
         real = nn.functional.pad(tokens >= 0, (count, 0), value=True)
         return {
             "unused": (signs[..., 0] * real).sum(1),  # log P(every sign is 0)
-            "odds": (signs[..., 1:] - signs[..., :1]).flatten(1),  # [B, 2N], by term
+            "odds": ((signs[..., 1:] - signs[..., :1]) * real[..., None]).flatten(1),  # [B, 2N], by term
         }
 
     def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:
         odds = pick(output["odds"], labels["terms"]) * (labels["terms"] >= 0)
         sums = tuples(odds, self.config.max_terms, 0).sum(-1)
         return output["unused"] + masked_logsumexp(sums, tuples(labels["terms"], self.config.max_terms)[..., 0] >= 0)
+
+    def divergence(self, wanted: Tensors, output: Tensors) -> Tensor:
+        def signs(odds: Tensor) -> Tensor:
+            return nn.functional.pad(odds.unflatten(1, (-1, 2)), (1, 0)).log_softmax(-1)
+
+        return kl_divergence(signs(wanted["odds"]), signs(output["odds"]))
 
     def decode(self, output: Arrays, pair: Pair) -> Iterator[Candidate | None]:
         values = _values(pair)

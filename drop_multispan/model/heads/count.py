@@ -24,6 +24,7 @@ _LEAST_LOG_ODDS = -1e3
 
 class CountHead(Head):
     LABELS: ClassVar = {"count": "int32"}
+    DISTRIBUTIONS = ("counts",)
     FOLLOWS_FORMULAS = True
 
     def __init__(self, config: DropConfig, width: int) -> None:

@@ -26,6 +26,7 @@ class DateHead(Head):
     # A choice is coded as date × len(PARTS) + parts.
     INPUTS: ClassVar = {"tokens": "int32", "possible": "int32"}
     LABELS: ClassVar = {"choices": "int32"}
+    DISTRIBUTIONS = ("choices",)
 
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__(config, width)

@@ -8,7 +8,7 @@ import numpy as np
 from torch import Tensor, nn
 
 from ..config.configuration_drop import DropConfig
-from ..network.layers import NEVER, Tensors
+from ..network.layers import NEVER, Tensors, kl_divergence
 from ..text.gold import Gold
 from ..text.pair import Evidence, Pair
 from ..text.words import Range
@@ -52,6 +52,7 @@ class Head(nn.Module):
     # The lists that `inputs` and `derivations` return, and the type of their items.
     INPUTS: ClassVar[dict[str, str]] = {}
     LABELS: ClassVar[dict[str, str]] = {}
+    DISTRIBUTIONS: ClassVar[tuple[str, ...]] = ()  # the entries of `forward`'s output that distillation compares
     ANSWERS_LISTS: ClassVar[bool] = False
     ANSWERS_ONE_SPAN: ClassVar[bool] = False
     DECLINES: ClassVar[bool] = False
@@ -89,6 +90,10 @@ class Head(nn.Module):
     def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:
         """log P(gold | head), [B]. It must be finite, but is ignored, in rows with no derivation."""
         raise NotImplementedError
+
+    def divergence(self, wanted: Tensors, output: Tensors) -> Tensor | float:
+        """How far the output is from a teacher's, [B], for distillation."""
+        return sum(kl_divergence(wanted[name], output[name]) for name in self.DISTRIBUTIONS)
 
     def decode(self, output: Arrays, pair: Pair) -> Iterator[Candidate | None]:
         """Candidates, best first. A leading None says that the most likely output is no answer at all."""

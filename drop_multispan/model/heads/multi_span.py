@@ -29,6 +29,7 @@ MARKED_PRIOR = -5
 class MultiSpanHead(Head):
     INPUTS: ClassVar = {"firsts": "int32", "lasts": "int32"}
     LABELS: ClassVar = dict.fromkeys(LABELS, "int32")
+    DISTRIBUTIONS = ("tags",)
     ANSWERS_LISTS = True
 
     def __init__(self, config: DropConfig, width: int) -> None:

@@ -18,6 +18,7 @@ from ..network.layers import (
     Scorer,
     Tensors,
     bits_of,
+    kl_divergence,
     masked_log_softmax,
     masked_logsumexp,
     pick,
@@ -191,6 +192,14 @@ class OperationHead(Head):
         ]
         scores = torch.stack(by_operation, -1).gather(-1, rows.clamp(min=0)[..., None])[..., 0]
         return masked_logsumexp(pick(output["base"], rows) + scores, rows >= 0)
+
+    def divergence(self, wanted: Tensors, output: Tensors) -> Tensor:
+        """That of the operation, and of each slot's operand by its own score. The links between slots are left out."""
+        total = kl_divergence(wanted["operations"], output["operations"])
+        for name, chance in zip(self.table(self.config), wanted["operations"].exp().T, strict=True):
+            theirs, ours = (side[f"{name}.unary"].log_softmax(-1) for side in (wanted, output))
+            total = total + chance * kl_divergence(theirs, ours)
+        return total
 
     def decode(self, output: Arrays, pair: Pair) -> Iterator[Candidate | None]:
         operands = self.operands(pair)

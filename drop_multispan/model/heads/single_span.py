@@ -19,6 +19,7 @@ class SingleSpanHead(Head):
     """A subclass says which text it reads, and returns `start` and `end` from `forward`."""
 
     LABELS: ClassVar = {"starts": "int32", "ends": "int32"}
+    DISTRIBUTIONS = ("start", "end")
     ANSWERS_ONE_SPAN = True
 
     @staticmethod

@@ -57,6 +57,11 @@ def masked_logsumexp(scores: Tensor, mask: Tensor) -> Tensor:
     return scores.masked_fill(~mask, NEVER).logsumexp(-1)
 
 
+def kl_divergence(wanted: Tensor, found: Tensor) -> Tensor:
+    """KL(wanted ‖ found) of log-probabilities, summed over all of a row's distributions, [B]."""
+    return (wanted.exp() * (wanted - found).masked_fill(wanted < NEVER / 2, 0)).flatten(1).sum(1)
+
+
 def log_subset_sums(scores: Tensor, largest: int) -> Tensor:
     """For each size from 0 to `largest`, the log of the sum of exp(total score) over all subsets of the last axis."""
     # logcumsumexp's gradient loses all its digits beside NEVER, so impossible items get a milder value here.
