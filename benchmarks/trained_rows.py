@@ -7,7 +7,8 @@ import os
 import random
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from drop_multispan.data.preprocessing.deriving import preprocess
 from drop_multispan.evaluation.scores import summarise
 from drop_multispan.model.modeling_drop import DropModel
 from drop_multispan.model.network.passage_cache import cache_of
+from drop_multispan.training.cpu_kernels import cpu_kernels
 from drop_multispan.training.sampling import QUESTIONS_PER_SHARED_PASSAGE, passages_of
 
 SHARED_LAYERS = 4
@@ -37,7 +39,7 @@ class TrainedModelRows(Timer):
         """A model that is not yet converted answers badly, and at much the same cost."""
         counts = self.args.shared_layers or [self.model.config.shared_layers or SHARED_LAYERS]
         models = [self.model.with_options(shared_layers=count) for count in (0, *counts)]
-        yield from self._answering(models, self._sample(self._sized(ANSWERED)))
+        yield from self._answering(models, self._sample(self._sized(ANSWERED)), on_stock_layers=models[-1:])
 
         whole, shared = models[0], models[-1]
         rows = preprocess(self.examples, whole.processor)
@@ -80,18 +82,23 @@ class TrainedModelRows(Timer):
         model.config.precision = self.args.precision
         return model
 
-    def _answering(self, models: Sequence[DropModel], examples: Sequence[Example]) -> Iterator[Result]:
-        """Each model against the bare encoder of the first, which shares no layers."""
+    def _answering(
+        self, models: Sequence[DropModel], examples: Sequence[Example], on_stock_layers: Sequence[DropModel] = ()
+    ) -> Iterator[Result]:
+        """Each model with the commands' CPU kernels, against the bare encoder of the first, which shares no layers."""
 
-        def answer(model: DropModel) -> None:
+        def answer(model: DropModel, kernels: Callable) -> None:
             cache_of(model, "other settings")  # which empties it
-            self.answers[model] = model.predict(*texts(examples))
+            with kernels(model):
+                self.answers[model] = model.predict(*texts(examples))
 
+        runs = [(model, cpu_kernels) for model in models] + [(model, nullcontext) for model in on_stock_layers]
         bare = self._bare_reading(models[0].encoder, models[0], examples)
-        theirs, *times = self._fastest(bare, *(partial(answer, model) for model in models))
-        for model, ours in zip(models, times, strict=True):
+        theirs, *times = self._fastest(bare, *(partial(answer, *run) for run in runs))
+        for (model, kernels), ours in zip(runs, times, strict=True):
+            how = "speed" if kernels is cpu_kernels else "without the CPU kernels"
             rates = rate(len(examples), theirs), rate(len(examples), ours)
-            yield Result(f"answering with {model.config.shared_layers} shared layers, speed", *rates, theirs / ours)
+            yield Result(f"answering with {model.config.shared_layers} shared layers, {how}", *rates, theirs / ours)
 
     @staticmethod
     def _full_batches(passages: Sequence[Any], steps: int) -> list[int]:

@@ -1,9 +1,10 @@
 """The same arithmetic as torch's layers, by kernels that are faster on a CPU. Elsewhere each is the stock layer."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
@@ -12,10 +13,14 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
 from ..model.config.library_versions import cpu_capabilities
+from ..model.network.passage_cache import marks_of_weights
 
 ATTENTION = "drop_multispan_attention"
 MIN_PRODUCTS = 1 << 23  # below this many multiplications, oneDNN's set-up costs more than it saves
 DROPOUT_LEVELS = 1 << 16
+
+# For each layer, the marks of its weights, and its weight and bias as oneDNN multiplies them in bfloat16.
+_PACKED: WeakKeyDictionary[nn.Module, tuple[list[Hashable], Tensor, Tensor | None]] = WeakKeyDictionary()
 
 
 @contextmanager
@@ -40,6 +45,7 @@ def faster_layers(network: nn.Module) -> Iterator[None]:
         for module in network.modules():
             if type(module) in replacements:
                 undo.callback(setattr, module, "__class__", type(module))
+                undo.callback(_PACKED.pop, module, None)
                 module.__class__ = replacements[type(module)]
         config: Any = getattr(network, "config", None)
         if getattr(network, "_supports_attention_backend", False) and config._attn_implementation == "sdpa":
@@ -87,17 +93,33 @@ class _OneDnnLinear(torch.autograd.Function):
 
 class Linear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
-        if (
+        if not (
             _runs_eagerly_on_cpu(input)
-            and input.dtype == self.weight.dtype == torch.float32
+            and self.weight.dtype == torch.float32
             and input.dim() > 1
             and input.numel() * self.out_features >= MIN_PRODUCTS
-            and not torch.is_autocast_enabled("cpu")
             and torch.backends.mkldnn.enabled
             and onednn_is_faster()
         ):
+            return super().forward(input)
+        if not torch.is_autocast_enabled("cpu") and input.dtype == torch.float32:
             return _OneDnnLinear.apply(input, self.weight, self.bias)
+        if _answers_in_bfloat16():
+            return torch.ops.mkldnn._linear_pointwise(input.bfloat16(), *self._packed(), "none", [], "")
         return super().forward(input)
+
+    def _packed(self) -> tuple[Tensor, Tensor | None]:
+        """Autocast would convert the weight in each call of the model, and oneDNN rearrange it in each product."""
+        marks, known = list(marks_of_weights(self)), _PACKED.get(self)
+        if known is None or known[0] != marks:
+            weight = torch.ops.mkldnn._reorder_linear_weight(self.weight.bfloat16())
+            known = _PACKED[self] = marks, weight, None if self.bias is None else self.bias.bfloat16()
+        return known[1:]
+
+
+def _answers_in_bfloat16() -> bool:
+    asked = torch.is_autocast_enabled("cpu") and torch.get_autocast_dtype("cpu") == torch.bfloat16
+    return asked and not torch.is_grad_enabled() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 
 class Dropout(nn.Dropout):
@@ -116,11 +138,14 @@ class Dropout(nn.Dropout):
 def attention(
     module: nn.Module, query: Tensor, key: Tensor, value: Tensor, attention_mask: Tensor | None, **options: Any
 ) -> tuple[Tensor, None]:
-    """In bfloat16 the fused kernel's backward pass is far slower than plain products, one sequence at a time."""
+    """Plain products, one sequence at a time.
+
+    In bfloat16 the fused kernel's backward pass is far slower than those, and on AMD its forward pass is slower too.
+    """
     if not (
         _runs_eagerly_on_cpu(query)
         and query.dtype == key.dtype == value.dtype == torch.bfloat16
-        and module.training
+        and (module.training or (torch.backends.mkldnn.enabled and onednn_is_faster()))
         and query.shape == key.shape
         and not getattr(module, "is_causal", True)
         and options.get("position_bias") is None

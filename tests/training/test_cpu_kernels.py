@@ -55,6 +55,29 @@ def test_outputs_and_gradients_are_those_of_the_stock_encoder(family, half):
         assert (ours - theirs).norm() / theirs.norm() < (0.04 if half else 1e-5)
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_answering_in_bfloat16_gives_the_stock_vectors_and_follows_a_change_of_weights(family):
+    config = tiny_encoder_config(family)
+    config.initializer_range = 0.2
+    torch.manual_seed(0)
+    stock = AutoModel.from_config(config, **without_pooler(config)).eval()
+    allow_half_precision(stock)
+    fast = copy.deepcopy(stock)
+    ids, mask = torch.randint(4, 200, (3, 40)), torch.arange(40) < torch.tensor([[40], [23], [5]])
+
+    def vectors(encoder):
+        with torch.no_grad(), torch.autocast("cpu"):
+            return encoder(input_ids=ids, attention_mask=mask.long())[0][mask].float()
+
+    with cpu_kernels.faster_layers(fast):
+        for _ in range(2):
+            assert (vectors(fast) - vectors(stock)).norm() / vectors(stock).norm() < 0.04
+            for layer in (*fast.modules(), *stock.modules()):
+                if isinstance(layer, nn.Linear):
+                    layer.weight.data.neg_()
+    assert not any(layer in cpu_kernels._PACKED for layer in fast.modules())
+
+
 def test_a_torch_that_cannot_describe_the_processor_uses_its_own_kernels(monkeypatch):
     monkeypatch.delattr(torch.cpu, "get_capabilities")
     assert onednn_is_faster.__wrapped__() is False

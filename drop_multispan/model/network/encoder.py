@@ -115,7 +115,7 @@ def _run(encoder: Callable, inputs: dict[str, Tensor], questions: int) -> Tensor
 
     def vectors(start: int, stop: int, *tensors: Tensor) -> Tensor:
         part = {name: values[start:stop] for name, values in zip(inputs, tensors, strict=True)}
-        return _skipping_padding(encoder, part, worth) if training and worth else encoder(**part)[0]
+        return skipping_padding(encoder, part, worth) if training and worth else encoder(**part)[0]
 
     if count <= step:
         return vectors(0, count, *inputs.values())
@@ -125,7 +125,7 @@ def _run(encoder: Callable, inputs: dict[str, Tensor], questions: int) -> Tensor
     return torch.cat([*parts, vectors(count - step, count, *inputs.values())])
 
 
-def _skipping_padding(encoder: Callable, inputs: dict[str, Tensor], worth: int) -> Tensor:
+def skipping_padding(encoder: Callable, inputs: dict[str, Tensor], worth: int) -> Tensor:
     """Encode windows of like length together, each group padded only to its own longest."""
     count, length = inputs["attention_mask"].shape
     sizes, order = inputs["attention_mask"].sum(1).sort(descending=True, stable=True)

@@ -45,14 +45,14 @@ def cache_of(model: nn.Module, settings: Hashable) -> PassageCache:
     """The model's cache, which is a new one if its weights, its device or these settings have changed."""
     if any(type(layer).__module__.startswith("peft.") for layer in model.modules()):
         return PassageCache(None)  # an adapter can be switched with no change to any weight, so each call starts anew
-    state = (settings, *_marks_of_weights(model))
+    state = (settings, *marks_of_weights(model))
     with _REPLACING:
         if model not in _CACHES or _CACHES[model].state != state:
             _CACHES[model] = PassageCache(state)
         return _CACHES[model]
 
 
-def _marks_of_weights(model: nn.Module) -> Iterator[Hashable]:
+def marks_of_weights(model: nn.Module) -> Iterator[Hashable]:
     """torch counts the changes to a tensor, except those made through `.data`, which a sample of its values shows."""
     samples = []
     for weight in model.parameters():

@@ -6,11 +6,13 @@ from typing import Any
 
 from torch import Tensor
 
+from .encoder import skipping_padding
 from .layers import Tensors
 from .passage_cache import PassageCache
 from .shared_layers import read_apart, rounded_up, run_layers
 
 JOINT_HINT_GAIN = 10.0  # so that these hints, which start at zero, grow large enough in a short conversion
+PADDING_WORTH_A_LOWER_CALL = 64  # on a CPU, in tokens
 
 
 @dataclass
@@ -29,14 +31,21 @@ class WindowReader:
             return self.model.encoder(**self._embedded(inputs))
         hidden = read_apart(self._lower, inputs, self.own_bits, parts, self.cache)
         for name in self.own_bits:
-            hidden = hidden + JOINT_HINT_GAIN * self.model.get_submodule(f"{name}_joint")(inputs[name]).to(hidden.dtype)
+            hints = self.model.get_submodule(f"{name}_joint")(inputs[name])
+            hidden.add_(hints, alpha=JOINT_HINT_GAIN)
         upper = slice(self.model.config.shared_layers, None)
         return (run_layers(self.model.encoder, upper, inputs_embeds=hidden, attention_mask=inputs["attention_mask"]),)
 
     def _lower(self, inputs: Tensors) -> Tensor:
         config = self.model.config
-        embedded = self._embedded(rounded_up(inputs, config.max_seq_length))
-        return run_layers(self.model.encoder, slice(config.shared_layers), **embedded)
+
+        def read(**part: Tensor) -> tuple[Tensor]:
+            return (run_layers(self.model.encoder, slice(config.shared_layers), **self._embedded(part)),)
+
+        padded = rounded_up(inputs, config.max_seq_length)
+        if padded["attention_mask"].is_cpu:
+            return skipping_padding(read, padded, PADDING_WORTH_A_LOWER_CALL)
+        return read(**padded)[0]
 
     def _embedded(self, inputs: Tensors) -> Tensors:
         """The encoder's arguments, with the hints added to the words' embeddings."""
