@@ -15,6 +15,6 @@ def record(model, question, context):
         for answer in answers:
             del answer["head_scores"]
     recorded = {"question": question, "answer": model.predict(question, context), "by_head": by_head}
-    if model.config.hints:
-        recorded["hints"] = model.processor(question, context)["features"]["hints"][0].tolist()
+    features = model.processor(question, context)["features"]
+    recorded |= {name: features[name][0].tolist() for name in ("hints", "table_hints") if name in features}
     return recorded

@@ -9,14 +9,18 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from drop_multispan.data.generator import KINDS, PAPER_KINDS
 from released import surface
 from released.answers import QUESTIONS, record
 from tiny import tiny_model
 
 from drop_multispan import DropConfig, DropTrainer, DropTrainingArguments, generate
 from drop_multispan.cli import COMMANDS, main
-from drop_multispan.model.heads import HEADS
+from drop_multispan.generator import KINDS, PAPER_KINDS
+from drop_multispan.model.english.hint_bits import Hint
+from drop_multispan.model.english.table_hints import TableHint
+from drop_multispan.model.heads.head_table import HEADS
+from drop_multispan.model.heads.operand_items import RELATION_PRIOR, TABLE_RELATION_PRIOR, Mark
+from drop_multispan.model.text.numerals import SCALES
 from drop_multispan.training.recipes import built_in, load_recipe
 
 TRAINING_QUESTIONS = 2400
@@ -30,7 +34,7 @@ def write_checkpoint(folder, model, kinds):
         DropTrainer(model, args, generate(TRAINING_QUESTIONS, kinds=kinds)).train()
     model.eval().save_pretrained(folder)
     for path in [*folder.glob("*.py"), folder / "README.md", folder / "requirements.txt"]:
-        path.unlink()
+        path.unlink(missing_ok=True)
     lines = [json.dumps(record(model, question, context)) + "\n" for question, context in QUESTIONS]
     folder.with_suffix(".jsonl").write_text("".join(lines))
 
@@ -47,19 +51,28 @@ def write_surface(path):
         "flags": {command: surface.flags(command) for command in COMMANDS},
         "recipes": {name: load_recipe(name) for name in built_in()},
     }
-    for name in ("encoder_config", "base_model", "format_version"):
+    for name in ("encoder_config", "base_model", "format_version", "drop_multispan_version"):
         del described["options"][name]
     path.write_text(json.dumps(described, indent=1) + "\n")
 
 
+def write_orders(path):
+    """The order of all that weights know by its position."""
+    orders = {flags.__name__: [flag.name for flag in flags] for flags in (Hint, TableHint, Mark)}
+    orders |= {"relations": list(RELATION_PRIOR), "table_relations": list(TABLE_RELATION_PRIOR), "scales": list(SCALES)}
+    path.write_text(json.dumps(orders, indent=1) + "\n")
+
+
 def freeze(folder):
     write_checkpoint(folder / "paper-heads", tiny_model("bert"), PAPER_KINDS)
-    options = {name: value for name, value in load_recipe("little-data").items() if hasattr(DropConfig(), name)}
-    options |= {"heads": list(HEADS), "max_seq_length": 128}  # short enough that the questions need windows
+    options = {name: value for name, value in load_recipe("reports").items() if hasattr(DropConfig(), name)}
+    options |= {"heads": list(HEADS), "null_score": True, "shared_layers": 1}
+    options |= {"max_seq_length": 128}  # short enough that the questions need windows
     write_checkpoint(folder / "every-head", tiny_model("roberta", **options), KINDS)
     write_surface(folder / "surface.json")
+    write_orders(folder / "orders.json")
     shutil.rmtree(folder / "preprocessed", ignore_errors=True)
-    flags = ["--model_name_or_path", str(folder / "paper-heads"), "--output_dir", str(folder / "preprocessed")]
+    flags = ["--model_name_or_path", str(folder / "every-head"), "--output_dir", str(folder / "preprocessed")]
     main(["preprocess", str(EXAMPLES / "orchards.csv"), *flags])
 
 

@@ -42,3 +42,30 @@
     - How many times as many ovens as bakeries are there?
     - Which three towns do the vans serve?
     - Did it sell fewer loaves in 2018 or in 2019?
+- context: |-
+    Results of Harbour Mills (in thousands, except per share)
+
+    | | 2031 | 2030 | 2029 | Change |
+    | --- | --- | --- | --- | --- |
+    | Sales by town | | | | |
+    | Eastwick | 4,850 | 4,200 | 3,900 | 650 |
+    | Norby | 1,310 | 1,475 | 1,020 | (165) |
+    | Sandholm | 720 | 655 | 980 | 65 |
+    | Total | 6,880 | 6,330 | 5,900 | 550 |
+  questions:
+    - What were the sales in Norby in 2030?
+    - What was the change in Eastwick from 2030 to 2031?
+    - Which town had the highest sales in 2029?
+    - In which years did Sandholm exceed 700 thousand?
+    - Was Eastwick larger than Norby in 2031?
+    - What was the average of Sandholm from 2029 to 2031?
+- context: |-
+    Site	Manager	Staff	Visitors
+    Elm Row	Ruiz	46	1,200
+    Quay Street	Okafor	31	2,450
+    Mill Lane	Tanaka	18	900
+  questions:
+    - How many visitors did the site of Okafor have?
+    - Which site has the second most staff?
+    - Does Elm Row have more staff than Mill Lane?
+    - What is the total of the visitors?

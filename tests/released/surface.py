@@ -12,34 +12,48 @@ from transformers import TrainingArguments
 import drop_multispan
 from drop_multispan.cli import main
 
-# Names outside `__all__` that the manual, the examples or the benchmarks import, but for the model's insides.
+# Names outside `__all__` that the manual shows.
 DOCUMENTED = {
-    "cli": ["command_line", "main"],
+    "cli": ["command_line"],
     "data.answer_cleaning": ["clean_answers"],
-    "data.answer_rules": ["load_rules"],
-    "data.atomic": ["write_text"],
-    "data.entities": ["EntityFinder"],
-    "data.example": ["Example"],
-    "data.generator": [
+    "data.answer_cleaning.entities": ["EntityFinder"],
+    "data.answer_cleaning.rules": ["load_rules"],
+    "evaluation.report": ["write_report"],
+    "generator": [
         "KINDS",
         "PAPER_KINDS",
         "REAL_KINDS",
+        "REPORT_KINDS",
+        "Figure",
+        "Grid",
+        "Heading",
+        "Line",
+        "Passage",
         "generate",
         "generate_from",
         "kind_of",
         "with_wrong_passages",
     ],
-    "data.preprocessing": ["column", "derive", "preprocess"],
-    "data.reading": ["read_examples"],
-    "hub.card": ["CardFacts", "render_card"],
-    "metric": ["score_answer", "score_spans"],
-    "model.modeling_drop": ["DropModel"],
-    "training.arguments": ["DEFAULT_ENCODER", "DropTrainingArguments"],
-    "training.comparison": ["parse_comparison"],
-    "training.recipes": ["built_in", "load_recipe"],
-    "training.report": ["write_report"],
-    "training.scores": ["summarise"],
-    "training.trainer": ["DropTrainer"],
+    "metric": ["score_answer", "score_strict"],
+    "training.cpu_kernels": ["cpu_kernels"],
+}
+# The methods that it shows.
+METHODS = {
+    "Documents": ["ask"],
+    "DropConfig": ["replace"],
+    "DropModel": [
+        "forward",
+        "from_encoder_pretrained",
+        "from_pretrained",
+        "predict",
+        "push_to_hub",
+        "save_pretrained",
+        "with_options",
+    ],
+    "DropPipeline": ["__call__"],
+    "DropProcessor": ["__call__", "collate", "from_pretrained"],
+    "DropTrainer": ["evaluate", "predict", "push_to_hub", "train"],
+    "Run": ["evaluate", "finish", "predict", "train"],
 }
 
 # transformers' own flags come and go with its versions, and are not ours to promise.
@@ -78,18 +92,11 @@ def flags(command):
 def public_paths():
     paths = [f":{name}" for name in drop_multispan.__all__]
     paths += [f"{module}:{name}" for module, names in DOCUMENTED.items() for name in names]
-    return paths + [f"{path}.{method}" for path in paths if path.startswith(":") for method in _methods(find(path))]
+    return paths + [f":{name}.{method}" for name, methods in METHODS.items() for method in methods]
 
 
 def has_own_arguments(found):
     """Whether its arguments are ours alone. Those of a config and of training arguments are held as options."""
     if inspect.isclass(found):
-        return not issubclass(found, Exception | TrainingArguments | drop_multispan.DropConfig)
+        return not issubclass(found, Exception | dict | TrainingArguments | drop_multispan.DropConfig)
     return callable(found)
-
-
-def _methods(found):
-    bases = inspect.getmro(found) if inspect.isclass(found) else ()
-    names = {name for base in bases if base.__module__.startswith("drop_multispan") for name in vars(base)}
-    public = [name for name in sorted(names) if not name.startswith("_") or name == "__call__"]
-    return [name for name in public if inspect.isroutine(getattr(found, name, None))]

@@ -10,13 +10,18 @@ from released.answers import QUESTIONS, record
 from tiny import save_tiny_encoder
 
 from drop_multispan import DropConfig, DropModel, Run, parse_arguments, read_examples
+from drop_multispan.model.english.hint_bits import Hint
+from drop_multispan.model.english.table_hints import TableHint
+from drop_multispan.model.heads.operand_items import RELATION_PRIOR, TABLE_RELATION_PRIOR, Mark
+from drop_multispan.model.text.numerals import SCALES
 from drop_multispan.training.recipes import load_recipe
 
 ORCHARDS = Path(__file__).parents[2] / "examples" / "orchards.csv"
+RELEASES = sorted(Path(__file__).parent.glob("format-*"))
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda folder: folder.name)
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def release(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
@@ -24,8 +29,9 @@ def release(request, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def promised(release):
-    return json.loads((release / "surface.json").read_text())
+def promised():
+    """Programs are promised what the last release's manual shows."""
+    return json.loads((RELEASES[-1] / "surface.json").read_text())
 
 
 def assert_holds(now, then, where):
@@ -50,6 +56,16 @@ def test_a_released_checkpoint_gives_its_answers_also_after_it_is_saved_again(re
     for model in (DropModel.from_pretrained(release / name), DropModel.from_pretrained("again")):
         for (question, context), then in zip(QUESTIONS[: len(recorded)], recorded, strict=True):
             assert_holds(record(model, question, context), then, question)
+
+
+def test_every_hint_keeps_the_bit_that_weights_have_learned():
+    then = json.loads((RELEASES[-1] / "orders.json").read_text())
+    for flags in (Hint, TableHint, Mark):
+        names = then[flags.__name__]
+        assert [flags[name].value for name in names] == [1 << bit for bit in range(len(names))]
+    assert list(RELATION_PRIOR) == then["relations"]
+    assert list(TABLE_RELATION_PRIOR) == then["table_relations"]
+    assert list(SCALES) == then["scales"]
 
 
 def test_every_released_name_still_takes_its_arguments(promised):
