@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from .model.config.errors import InputError
 from .model.config.version import __version__
-from .moved import MovedModules
 
 if TYPE_CHECKING:
     from .data.example import Example
@@ -63,9 +62,9 @@ _ON_FIRST_USE = {
     "Documents": "documents",
     "Example": "data.example",
     "generate": "generator",
-    "preprocess": "data.preprocessing",
-    "ReadOptions": "data.reading",
-    "read_examples": "data.reading",
+    "preprocess": "data.preprocessing.deriving",
+    "ReadOptions": "data.reading.questions",
+    "read_examples": "data.reading.questions",
     "DropTrainingArguments": "training.arguments",
     "parse_arguments": "training.arguments",
     "Run": "training.run",
@@ -90,8 +89,6 @@ def _is_command_line() -> bool:
         return sys.orig_argv[-len(arguments) :][:1] == [__name__]
     return Path(arguments[0]).name in ("drop-multispan", "drop-multispan.exe")
 
-
-sys.meta_path.append(MovedModules())
 
 # Registering imports torch and transformers. `cli` does it for the commands that need them.
 if not _is_command_line():

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from drop_multispan import InputError, load, read_examples
 from drop_multispan.cli import command_line
-from drop_multispan.data.files.atomic import write_text
 from drop_multispan.data.reading.questions import hold_out
 from drop_multispan.evaluation.score_curves import fit_scores
+from drop_multispan.files.atomic import write_text
 from drop_multispan.training.cpu_kernels import cpu_kernels
 from drop_multispan.training.sources import with_unique_ids
 

@@ -8,7 +8,7 @@ import argparse
 from pathlib import Path
 
 from drop_multispan.cli import command_line
-from drop_multispan.data.files.atomic import write_text
+from drop_multispan.files.atomic import write_text
 from drop_multispan.hub.card import CardFacts, render_card
 
 

@@ -8,9 +8,9 @@ import transformers
 from tiny import sharpened, tiny_model
 
 from drop_multispan import generate
-from drop_multispan.data.files.writing import write_rows
 from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.evaluation.scores import summarise
+from drop_multispan.files.writing import write_rows
 
 FOLDER = Path(__file__).parents[1] / "benchmarks"
 

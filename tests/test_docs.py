@@ -16,11 +16,10 @@ from tiny import save_tiny_encoder, tiny_model
 from drop_multispan.cli import main
 from drop_multispan.generator import DOMAINS, KINDS
 from drop_multispan.hub.card import CardFacts, Provenance, render_card
+from drop_multispan.model.calculation.operation_table import OPERATIONS
 from drop_multispan.model.config.configuration_drop import OPTIONS, DropConfig
 from drop_multispan.model.heads.head import Encoded, Head
-from drop_multispan.model.heads.operation_table import OPERATIONS
 from drop_multispan.model.modeling_drop import CALL_OPTIONS
-from drop_multispan.moved import MOVED
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "MODEL_CARD.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -119,13 +118,7 @@ def test_snippets_import_names_that_exist_by_their_present_paths(page):
     for code in blocks(page, "python"):
         for node in ast.walk(ast.parse(code)):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("drop_multispan"):
-                assert node.module not in MOVED
                 exec(ast.unparse(node), {})
-
-
-def test_the_page_on_compatibility_lists_every_moved_module():
-    rows = re.findall(r"^\| `(.+)` \| `(.+)` \|", (ROOT / "docs/reference/compatibility.md").read_text(), re.M)
-    assert {f"drop_multispan.{old}": f"drop_multispan.{new}" for old, new in rows} == MOVED
 
 
 def test_the_guide_for_contributors_names_the_whole_contract_of_a_head():

@@ -4,29 +4,36 @@ import ast
 import sys
 from collections import defaultdict
 from graphlib import TopologicalSorter
-from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 import drop_multispan
-from drop_multispan.model.saving.remote_code import BUNDLES, ENTRY_FILES
-from drop_multispan.moved import MOVED
+from drop_multispan.model.saving.remote_code import BUNDLES, ENTRY_FILES, JOINED_FILES
 
 ROOT = Path(drop_multispan.__file__).parent
 # A part imports only from the layers below its own.
 LAYERS = [
-    {"model", "metric"},
+    {"model"},
+    {"metric", "files", "cpu"},
     {"data"},
-    {"ready"},
+    {"ready", "display"},
     {"evaluation", "hub", "documents", "generator", "serving"},
-    {"training"},
-    {"commands", "experiments"},
+    {"training", "demo"},
+    {"experiments"},
+    {"commands"},
 ]
-MODEL_LAYERS = [{"config"}, {"text"}, {"tagging", "english", "network", "saving"}, {"heads"}]
-# The tagger's likelihood is built from the network's masked operations.
-ALSO_ALLOWED = {("tagging", "network")}
+MODEL_LAYERS = [
+    {"config"},
+    {"numbers"},
+    {"tables", "text", "english"},
+    {"hints", "network", "saving"},
+    {"tagging"},
+    {"calculation", "heads"},
+]
+# Folders of one layer that ship as one file may use each other, as long as no files form a circle.
+ALSO_ALLOWED = {(one, other) for one in BUNDLES for other in BUNDLES if BUNDLES[one] == BUNDLES[other]}
 WITH_TRANSFORMERS = {"torch", "transformers", "huggingface_hub", "numpy", "regex", "safetensors", "tokenizers", "tqdm"}
 
 
@@ -116,10 +123,10 @@ def top_level_names(path):
             yield from ((name.id, f"{module}.{name.id}") for name in names)
 
 
-@pytest.mark.parametrize("folder", BUNDLES)
-def test_a_name_means_one_thing_in_a_folder_that_ships_as_one_file(folder):
+@pytest.mark.parametrize("shipped", JOINED_FILES)
+def test_a_name_means_one_thing_in_the_folders_that_ship_as_one_file(shipped):
     origins = defaultdict(set)
-    for path in (ROOT / "model" / folder).glob("*.py"):
+    for path in (path for path in (ROOT / "model").glob("*/*.py") if BUNDLES[path.parent.name] == shipped):
         for name, origin in top_level_names(path):
             origins[name].add(origin)
     assert {name: found for name, found in origins.items() if len(found) > 1} == {}
@@ -130,8 +137,3 @@ def test_our_own_files_are_imported_only_at_the_top_of_a_shipped_file():
         tree = ast.parse(path.read_bytes())
         relative = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level]
         assert [node.module for node in relative if node not in tree.body] == [], path.name
-
-
-@pytest.mark.parametrize("old", MOVED)
-def test_an_old_import_path_gives_the_module_at_the_new_one(old):
-    assert import_module(old) is import_module(MOVED[old])

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from ..data.example import Example
-from ..data.files.atomic import check_output
-from ..data.files.cells import CellError, is_true
-from ..data.files.options import ReadOptions
-from ..data.files.table_file import read_table_file
-from ..data.files.writing import FORMATS, output_format
 from ..data.reading.questions import read_text
 from ..evaluation.predicting import predict_examples
+from ..files.atomic import check_output
+from ..files.cells import CellError, is_true
+from ..files.options import ReadOptions
+from ..files.table_file import read_table_file
+from ..files.writing import FORMATS, output_format
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
 

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from ..data.files.options import ReadOptions
 from ..data.reading.questions import read_text
+from ..display.terminal import format_document_answer, wants_colour
 from ..documents.collection import MAX_EXCERPTS, Documents
 from ..documents.files import FORMATS
+from ..files.options import ReadOptions
 from ..ready import READY
 from ..training.cpu_kernels import cpu_kernels
 from . import answering
-from .terminal import format_document_answer, wants_colour
 
 _READ_OPTIONS = ("encoding", "sheet", "max_passage_chars", "max_question_chars", "max_unpacked_bytes")
 _GATHERING_HEADS = ("count", "multi_span")

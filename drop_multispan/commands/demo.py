@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     device = best_device()
     model = load(args.model, device=device)
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-    from ..hub.demo import build_demo, launch
+    from ..demo.page import build_demo, launch
 
     page = build_demo(model, _title(args.model), Documents)
     try:

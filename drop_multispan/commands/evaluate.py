@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from ..data.files.atomic import check_output
-from ..data.files.options import ReadOptions
 from ..data.reading.questions import Question, read_examples_on
+from ..files.atomic import check_output
+from ..files.options import ReadOptions
 from ..model.config.errors import InputError
 from . import answering, file_answers, score
 

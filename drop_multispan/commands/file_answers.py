@@ -9,13 +9,13 @@ from typing import Protocol
 from tqdm.auto import tqdm
 
 from ..data.example import Example
-from ..data.files.spool import Recomputed
-from ..data.files.writing import SHEETS, join_answers, output_format, write_leaderboard, write_rows
 from ..data.reading.questions import Question
-from ..data.showing import cell_names
+from ..display.terminal import printable
+from ..display.wording import cell_names
+from ..files.spool import Recomputed
+from ..files.writing import SHEETS, join_answers, output_format, write_leaderboard, write_rows
 from ..model.config.errors import InputError
 from .answering import Answer, Predict, input_files
-from .terminal import printable
 
 # Large chunks sort into batches with little padding. The first ones are small, so that answers come soon.
 _CHUNK_QUESTIONS = 256

@@ -9,17 +9,17 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from ..data.example import Example
-from ..data.files.options import ReadOptions
-from ..data.files.spool import Spool
-from ..data.files.writing import check_row_count, output_format
 from ..data.reading.questions import Question, read_questions, read_text
+from ..display.terminal import format_answer, printable, wants_colour
+from ..files.journal import open_journal
+from ..files.options import ReadOptions
+from ..files.spool import Spool
+from ..files.writing import check_row_count, output_format
 from ..model.config.errors import InputError
 from . import answering
 from .answering import Answer
 from .file_answers import answer_chunks, check_settings, write_output
 from .fingerprint import fingerprint
-from .journal import open_journal
-from .terminal import format_answer, printable, wants_colour
 
 logger = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..data.files.options import ReadOptions
 from ..data.preprocessing.coverage import coverage, reasons
 from ..data.preprocessing.deriving import derive
 from ..data.preprocessing.stored import check_destination, save_preprocessed
 from ..data.reading.questions import read_examples, read_hub_dataset
+from ..files.options import ReadOptions
 from ..training.arguments import ModelArguments, ModelOptions, Parser, apply_recipe, build, given_options
 from ..training.models import open_processor
 from ..training.output_folder import explaining_full_disk

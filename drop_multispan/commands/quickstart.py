@@ -8,11 +8,11 @@ from typing import Any
 import yaml
 from transformers import AutoModel
 
+from ..display.terminal import format_answer, wants_colour
 from ..hub.card import EXAMPLES
 from ..ready import READY, is_ready, load
 from ..training.arguments import Parser, parse_arguments
 from ..training.run import Run
-from .terminal import format_answer, wants_colour
 
 # Few enough for a minute or two on a CPU. They show the steps, and teach the ready model nothing new.
 _SHORT_FINE_TUNING = ["--generated_questions", "120", "--max_eval_samples", "60", "--num_train_epochs", "1"]

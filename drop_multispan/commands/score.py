@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from ..data.example import Example
-from ..data.files.atomic import check_output
-from ..data.files.options import ReadOptions
 from ..data.reading.predictions import read_predictions
 from ..data.reading.questions import read_examples
-from ..data.showing import with_scale
+from ..display.wording import with_scale
 from ..evaluation.intervals import Interval, paired_intervals
 from ..evaluation.report import write_report
 from ..evaluation.scores import Scored, default_metric, different_numbers, format_table, score_each, summarise
+from ..files.atomic import check_output
+from ..files.options import ReadOptions
 from ..metric import METRICS, score_spans
 
 logger = logging.getLogger(__name__)

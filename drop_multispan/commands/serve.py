@@ -4,7 +4,7 @@ import argparse
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
-from ..data.files.options import ReadOptions
+from ..files.options import ReadOptions
 from ..model.config.errors import InputError
 from . import answering
 

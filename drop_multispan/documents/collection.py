@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from .. import ready
-from ..data.files.options import ReadOptions
+from ..files.options import ReadOptions
 from ..model.config.errors import InputError
 from ..model.selection import at_least
 from .choosing import LEAST_WEIGHT, Reading, best_answers, weight_of
+from .chunks import Chunk, chunks_of
 from .excerpts import Excerpt
 from .files import FORMATS, files_in, read_document
-from .passages import Passage, passages_of
 from .search import Hit, Index
 
 logger = logging.getLogger(__name__)
@@ -40,21 +40,21 @@ class Documents:
     def __init__(self, paths: PathName | Iterable[PathName], options: ReadOptions | None = None) -> None:
         self.paths: list[str] = []
         self.skipped: dict[str, str] = {}
-        self._passages: list[Passage] = []
+        self._chunks: list[Chunk] = []
         given = _as_paths(paths)
         for path in self._files(given):
             try:
-                self._passages += passages_of(str(path), read_document(path, options or ReadOptions()))
+                self._chunks += chunks_of(str(path), read_document(path, options or ReadOptions()))
                 self.paths.append(str(path))
             except InputError as error:
                 if path in given:
                     raise
                 self._skip(str(path), str(error))
-        if not self._passages:
+        if not self._chunks:
             reasons = "".join(f"\n  {reason}" for reason in self.skipped.values())
             raise InputError(f"No {FORMATS} file could be read in {', '.join(map(str, given))}.{reasons}")
-        self._index = Index(self._passages)
-        self._tokens = sum(passage.tokens for passage in self._passages)
+        self._index = Index(self._chunks)
+        self._tokens = sum(chunk.tokens for chunk in self._chunks)
 
     def __repr__(self) -> str:
         return f"<Documents: {len(self.paths):,} read, {len(self.skipped):,} skipped>"
@@ -90,10 +90,10 @@ class Documents:
         if not hasattr(model, "allowed_heads"):
             raise InputError(f"model must be one that drop_multispan.load gives, not {type(model).__name__}.")
 
-        hits = [Hit(range(len(self._passages)), 1.0)] if read_all else self._index.find(question, max_excerpts)
-        partial, nothing_matches = len(hits[0].passages) < len(self._passages), not hits[0].match
+        hits = [Hit(range(len(self._chunks)), 1.0)] if read_all else self._index.find(question, max_excerpts)
+        partial, nothing_matches = len(hits[0].chunks) < len(self._chunks), not hits[0].match
         hits = [hit for hit in hits if weight_of(hit.match) >= LEAST_WEIGHT] or [hits[0]._replace(match=1.0)]
-        excerpts = [Excerpt(self._passages[hit.passages.start : hit.passages.stop]) for hit in hits]
+        excerpts = [Excerpt(self._chunks[hit.chunks.start : hit.chunks.stop]) for hit in hits]
         if read_all:
             _check_length(excerpts[0].text, settings.get("max_passage_chars", model.config.max_passage_chars))
         texts = [excerpt.text for excerpt in excerpts]
@@ -104,7 +104,7 @@ class Documents:
             Reading(excerpt, weight_of(hit.match), answers)
             for hit, excerpt, answers in zip(hits, excerpts, results, strict=True)
         ]
-        read = sum(passage.tokens for excerpt in excerpts for passage in excerpt.passages)
+        read = sum(chunk.tokens for excerpt in excerpts for chunk in excerpt.chunks)
         extent = {"share_read": read / self._tokens, "partial": partial}
         answers = [answer | extent for answer in best_answers(readings, min_score or 0)]
         return answers[0] if top_k is None else answers[:top_k]

@@ -1,11 +1,11 @@
-"""Passages written out as one text for the model, and the way back from that text to documents, pages and cells."""
+"""Chunks written out as one text for the model, and the way back from that text to documents, pages and cells."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .blocks import Block, Heading, Paragraph, Row, Table
-from .passages import Passage
+from .chunks import Chunk
 
 
 class _Place(NamedTuple):
@@ -72,20 +72,20 @@ def write_blocks(blocks: Iterable[Block]) -> str:
 
 
 class Excerpt:
-    """Consecutive passages, under their headings."""
+    """Consecutive chunks, under their headings."""
 
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        self.passages = passages
+    def __init__(self, chunks: Sequence[Chunk]) -> None:
+        self.chunks = chunks
         writer = _Writer()
         above: Sequence[Heading] = ()
-        for passage in passages:
-            if passage.document != writer.document:
-                writer.document, above = passage.document, ()
-            for heading in passage.headings:
+        for chunk in chunks:
+            if chunk.document != writer.document:
+                writer.document, above = chunk.document, ()
+            for heading in chunk.headings:
                 if not any(heading is written for written in above):
                     writer.write(heading)
-            above = passage.headings
-            for block in passage.blocks:
+            above = chunk.headings
+            for block in chunk.blocks:
                 writer.write(block)
         self.text, self._places = "".join(writer.parts), writer.places
 

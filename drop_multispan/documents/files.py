@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..data.files.decoding import decode, read_bytes
-from ..data.files.options import ReadOptions
+from ..files.decoding import decode, read_bytes
+from ..files.options import ReadOptions
 from ..model.config.errors import InputError
-from ..model.text.tables import find_tables
+from ..model.tables.finding import find_tables
 from .blocks import Block
 from .excerpts import write_blocks
 from .formats.html import read_html, read_markdown

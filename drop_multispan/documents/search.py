@@ -1,4 +1,4 @@
-"""Finding the passages for a question, by BM25, and the neighbours to read with each."""
+"""Finding the chunks for a question, by BM25, and the neighbours to read with each."""
 
 import threading
 import unicodedata
@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from .chunks import Chunk, count_tokens
 from .extra import library
-from .passages import Passage, count_tokens
 
 # These were chosen for recall on SQuAD questions that the benchmark does not score.
 K1, B = 0.9, 0.6
@@ -30,34 +30,34 @@ _STOP_WORDS = frozenset(
 
 
 class Hit(NamedTuple):
-    """`passages` are indices. `match` is the best one's score, as a share of the best score of all, or 0."""
+    """`chunks` are indices. `match` is the best one's score, as a share of the best score of all, or 0."""
 
-    passages: range
+    chunks: range
     match: float
 
 
 class Index:
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        self._passages = passages
+    def __init__(self, chunks: Sequence[Chunk]) -> None:
+        self._chunks = chunks
         self._stemmer = library("Stemmer", "Searching documents").Stemmer("english")
         self._one_at_a_time = threading.Lock()  # the stemmer keeps a state
         terms = []
-        for passage in passages:
-            titles = [Path(passage.document).stem, *(heading.text for heading in passage.headings)]
-            terms.append(self._terms(" ".join([*titles, passage.text])))
+        for chunk in chunks:
+            titles = [Path(chunk.document).stem, *(heading.text for heading in chunk.headings)]
+            terms.append(self._terms(" ".join([*titles, chunk.text])))
         self._words, self._pairs = _Bm25(terms), _Bm25([_pairs(words) for words in terms])
-        self._follows = [before.document == after.document for before, after in pairwise(passages)]
+        self._follows = [before.document == after.document for before, after in pairwise(chunks)]
 
     def find(self, question: str, count: int) -> list[Hit]:
-        """Up to `count` excerpts that share no passage, the best first."""
+        """Up to `count` excerpts that share no chunk, the best first."""
         scores = self._scores(question)
         best = scores.max()
         left = scores.copy()
         hits: list[Hit] = []
         while len(hits) < count and left[index := int(left.argmax())] >= 0:
-            passages = self._around(index, left)
-            hits.append(Hit(passages, float(scores[index] / best) if best else 0.0))
-            left[passages.start : passages.stop] = -1
+            chunks = self._around(index, left)
+            hits.append(Hit(chunks, float(scores[index] / best) if best else 0.0))
+            left[chunks.start : chunks.stop] = -1
         return hits
 
     def _scores(self, question: str) -> np.ndarray:
@@ -65,9 +65,9 @@ class Index:
         return self._words.scores(terms) + PAIR_WEIGHT * self._pairs.scores(_pairs(terms))
 
     def _around(self, index: int, scores: np.ndarray) -> range:
-        """The passage and as many of its neighbours as fit, the better matches first. A negative score bars one."""
-        passage = self._passages[index]
-        room = EXCERPT_TOKENS - passage.tokens - sum(count_tokens(heading.text) for heading in passage.headings)
+        """The chunk and as many of its neighbours as fit, the better matches first. A negative score bars one."""
+        chunk = self._chunks[index]
+        room = EXCERPT_TOKENS - chunk.tokens - sum(count_tokens(heading.text) for heading in chunk.headings)
         start, stop = index, index + 1
         while True:
             costs = {
@@ -83,8 +83,8 @@ class Index:
             start, stop = min(start, chosen), max(stop, chosen + 1)
 
     def _cost(self, index: int, beside: int) -> int:
-        passage, shown = self._passages[index], self._passages[beside].headings
-        return passage.tokens + sum(count_tokens(heading.text) for heading in passage.headings if heading not in shown)
+        chunk, shown = self._chunks[index], self._chunks[beside].headings
+        return chunk.tokens + sum(count_tokens(heading.text) for heading in chunk.headings if heading not in shown)
 
     def _terms(self, text: str) -> list[str]:
         plain = text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
@@ -98,11 +98,11 @@ def _pairs(terms: list[str]) -> list[str]:
 
 
 class _Bm25:
-    def __init__(self, passages: list[list[str]]) -> None:
+    def __init__(self, chunks: list[list[str]]) -> None:
         self._index = library("bm25s", "Searching documents").BM25(k1=K1, b=B)
-        # The library needs a term in every passage, and one in every question.
-        self._index.index([terms or ["?"] for terms in passages], show_progress=False)
-        self._count = len(passages)
+        # The library needs a term in every chunk, and one in every question.
+        self._index.index([terms or ["?"] for terms in chunks], show_progress=False)
+        self._count = len(chunks)
 
     def scores(self, terms: list[str]) -> np.ndarray:
         return self._index.get_scores(list(dict.fromkeys(terms))) if terms else np.zeros(self._count)

@@ -9,12 +9,12 @@ from typing import Any
 import jinja2
 
 from ..data.example import Example
-from ..data.files.atomic import PathLike, write_text
-from ..data.showing import calculation, unstated_scale
+from ..display.marks import Marker
+from ..display.wording import calculation, unstated_scale
+from ..files.atomic import PathLike, write_text
 from ..model.config.errors import InputError
 from .calibration import calibrate
 from .intervals import intervals
-from .marks import Marker
 from .scores import METRICS, Predictions, Scored, default_metric, score_each
 
 _LENGTHS = [0, 500, 1000, 2000, 4000, 8000]
@@ -117,5 +117,5 @@ def _mistake(result: Scored, passage: int, marker: Marker) -> dict[str, Any]:
         "score": float(score) if score is not None and math.isfinite(score) else None,
         "f1": result.f1,
         "goldMarks": marker.gold(example),
-        "predictedMarks": marker.predicted(result),
+        "predictedMarks": marker.predicted(example, result.spans or [], result.details.get("evidence")),
     }

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..data.example import Example
-from ..data.files.cells import as_text
-from ..data.files.markdown import markdown_table
 from ..data.reading.gold_answers import TYPES
 from ..data.reading.tatqa import are_pairs, from_pair
 from ..data.score_keys import HEAD_SUFFIX, TYPE_SUFFIX, score_rows
+from ..files.cells import as_text
+from ..files.markdown import markdown_table
 from ..metric import METRICS as METRICS
 from ..metric import score_answer, score_strict, score_tatqa
 from ..model.config.errors import InputError

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from ..data.example import Example
-from ..data.files.atomic import write_text
 from ..data.preprocessing.deriving import examples_hash
 from ..evaluation.scores import default_metric
+from ..files.atomic import write_text
 from ..model.config.errors import InputError
 from ..model.processing_drop import DropProcessor
 from ..training.arguments import Parser, Settings, parse_arguments

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.files.atomic import atomic_path
+from ..files.atomic import atomic_path
 from .table import Results
 
 logger = logging.getLogger(__name__)

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from ..data.example import Example
-from ..data.files.markdown import markdown_table
 from ..evaluation.intervals import bootstrap
 from ..evaluation.scores import score_each
+from ..files.markdown import markdown_table
 from ..model.config.errors import InputError
 
 SCORES = ("exact_match", "f1")

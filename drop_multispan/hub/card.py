@@ -12,13 +12,13 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from jinja2 import Environment, StrictUndefined
 
 from ..data.score_keys import score_rows
-from ..data.showing import calculation
+from ..display.wording import calculation
 from ..metric import METRICS
 from ..model.config.errors import InputError
 from ..model.saving.folder_files import USAGE, with_model_id
 
 FACTS_NAME = "card.json"
-EXAMPLES = Path(__file__).with_name("examples.yaml")
+EXAMPLES = Path(__file__).parents[1] / "demo" / "examples.yaml"
 DEFAULT_LICENSE = "apache-2.0"
 
 

@@ -16,7 +16,7 @@ from .card import EXAMPLES
 
 METRIC_FOLDER = Path(METRIC_PATH).parent
 METRIC_SPACE = Path(METRIC_PATH).stem  # `evaluate` finds the script by the Space's name
-_DEMO_FILES = ("demo_answer.py", "demo.css", "demo.js")  # what demo.py needs beside it, with the examples
+_DEMO_FILES = ("answer_html.py", "demo.css", "demo.js")  # what page.py needs beside it, with the examples
 _RETRY = "Run the same command again."
 _CPU_TORCH = """# The build of torch for a CPU is a small download. Remove the next line if this Space gets a GPU.
 --extra-index-url https://download.pytorch.org/whl/cpu
@@ -56,10 +56,10 @@ def push_demo(space: Destination, model: Destination) -> CommitInfo:
         "requirements.txt": _CPU_TORCH + REQUIREMENTS,
     }
     with TemporaryDirectory() as folder:
-        shutil.copyfile(Path(__file__).with_name("demo.py"), Path(folder, "app.py"))
+        shutil.copyfile(EXAMPLES.with_name("page.py"), Path(folder, "app.py"))
         shutil.copy(EXAMPLES, folder)
         for name in _DEMO_FILES:
-            shutil.copy(Path(__file__).with_name(name), folder)
+            shutil.copy(EXAMPLES.with_name(name), folder)
         for name, text in files.items():
             Path(folder, name).write_text(text, encoding="utf-8")
         return space.upload(folder, f"The model itself was pushed. {_RETRY}", commit_message="Upload demo")

@@ -15,10 +15,10 @@ from .answering import answer
 from .config.configuration_drop import CALL_OPTIONS, HUB_ARGUMENTS, OPTIONS, DropConfig
 from .config.errors import InputError
 from .config.library_versions import initialise, with_dtype
-from .english.hint_kinds import hint_kinds
 from .heads.head import Encoded
 from .heads.head_table import head_classes
 from .heads.scale import ScalePredictor
+from .hints.hint_kinds import hint_kinds
 from .loading import load_config, load_encoder, loading, refuse_misshapen_weights, refuse_missing_weights
 from .network.devices import on_one_device
 from .network.encoder import build_encoder, encode

@@ -9,10 +9,10 @@ from typing import Any
 from .config.configuration_drop import HUB_ARGUMENTS, DropConfig
 from .config.errors import InputError
 from .config.library_versions import TokenizerProcessor
-from .english.hint_kinds import hint_kinds
 from .heads.head import Lists
 from .heads.head_table import head_classes
 from .heads.scale import ScalePredictor
+from .hints.hint_kinds import hint_kinds
 from .loading import load_saved_tokenizer
 from .network.devices import Batch
 from .saving.folder_files import AUTO_MAP, write_requirements

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from .heads.head import Candidate, best_first
 from .heads.head_table import HEADS
-from .text.numerals import parse_amount, parse_number
+from .numbers.numerals import parse_amount, parse_number
 from .text.words import answer_key
 
 # An answer's total probability sums at most this many derivations, down to this share of the best one.

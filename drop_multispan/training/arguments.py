@@ -12,7 +12,7 @@ import torch
 from transformers import HfArgumentParser, TrainingArguments
 
 from ..data.answer_cleaning.entities import DEFAULT_NER_MODEL
-from ..data.files.options import ReadOptions
+from ..files.options import ReadOptions
 from ..generator.mixture import parse_domains
 from ..metric import METRICS
 from ..model.config.configuration_drop import OPTIONS

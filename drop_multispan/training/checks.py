@@ -9,7 +9,7 @@ from accelerate.utils import parse_flag_from_env
 from torch.utils.data import IterableDataset
 from transformers import Trainer
 
-from ..data.files.atomic import check_output
+from ..files.atomic import check_output
 from ..model.config.errors import InputError
 
 # Private methods of Trainer that are overridden, as no callback can do their work. If one were renamed, its override

@@ -11,7 +11,7 @@ from datasets import Dataset
 from safetensors.torch import load_model, save_model
 from transformers import TrainerCallback, set_seed
 
-from ..data.files.atomic import atomic_path, write_text
+from ..files.atomic import atomic_path, write_text
 from . import resuming
 from .overrides import overriding
 from .trainer import DropTrainer

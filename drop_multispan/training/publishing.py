@@ -12,7 +12,7 @@ from huggingface_hub.utils import hf_raise_for_status
 from transformers import Trainer
 from transformers.utils import PushInProgress
 
-from ..data.files.atomic import write_text
+from ..files.atomic import write_text
 from ..hub.card import FACTS_NAME, CardFacts, Provenance, render_card
 from ..model.config.errors import InputError
 from ..model.saving.folder_files import CARD_NAME

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..data.files.atomic import write_text
+from ..files.atomic import write_text
 
 
 @dataclass(frozen=True)

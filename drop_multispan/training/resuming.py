@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from ..data.files.atomic import write_text
+from ..files.atomic import write_text
 from ..model.config.errors import InputError
 from .sampling import total_batch_size
 

@@ -12,6 +12,7 @@ from typing import Any
 from datasets import Dataset
 from transformers import TrainerCallback, set_seed
 
+from ..cpu.allocator import KeepFreedMemory
 from ..data.example import Example
 from ..data.preprocessing.deriving import count_tokens, examples_hash, settings_hash
 from ..evaluation.report import write_report
@@ -19,7 +20,6 @@ from ..evaluation.scores import format_table, summarise
 from ..model.config.errors import InputError
 from . import pretraining, resuming
 from .adapters import partly_frozen
-from .allocator import KeepFreedMemory
 from .arguments import Settings
 from .card_facts import describe_data
 from .checks import check_arguments

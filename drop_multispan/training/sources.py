@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..data.example import Example
-from ..data.files.rows import make_unique
+from ..files.rows import make_unique
 from ..model.config.errors import InputError
 
 Files = str | os.PathLike[str] | Sequence[str] | None

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from ..data.answer_cleaning.cleaning import clean_answers
+from ..data.answer_cleaning import clean_answers
 from ..data.answer_cleaning.entities import EntityFinder
 from ..data.answer_cleaning.rules import load_rules
 from ..data.example import Example
-from ..data.files.atomic import write_text
 from ..data.preprocessing.stored import load_preprocessed
 from ..data.reading.questions import hold_out, read_examples, read_hub_dataset
+from ..files.atomic import write_text
 from ..generator import generate
 from ..generator.mixture import generate_beside, kinds_for, parse_domains
 from ..model.config.errors import InputError

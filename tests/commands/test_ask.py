@@ -10,7 +10,7 @@ from tiny import tiny_model
 
 from drop_multispan import Documents, load
 from drop_multispan.cli import main
-from drop_multispan.commands.terminal import format_document_answer
+from drop_multispan.display.terminal import format_document_answer
 
 ROOT = Path(__file__).parents[2]
 

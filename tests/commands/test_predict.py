@@ -9,10 +9,10 @@ from tiny import tiny_model
 
 from drop_multispan.cli import main
 from drop_multispan.commands import predict
-from drop_multispan.commands.terminal import format_answer
 from drop_multispan.data.reading.predictions import read_predictions
 from drop_multispan.data.reading.questions import read_examples
-from drop_multispan.data.showing import cell_name
+from drop_multispan.display.terminal import format_answer
+from drop_multispan.display.wording import cell_name
 from drop_multispan.model.config.errors import InputError
 
 PASSAGE = "Orla scored 7 points and Bex scored 3."

@@ -14,7 +14,7 @@ from transformers import AutoModelForQuestionAnswering
 
 from drop_multispan.cli import main
 from drop_multispan.commands import answering, file_answers
-from drop_multispan.commands.journal import open_journal
+from drop_multispan.files.journal import open_journal
 
 CHUNK, TOTAL, BAD_ROW = 4, 10, 1
 

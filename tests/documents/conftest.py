@@ -1,8 +1,8 @@
 import pytest
 
-from drop_multispan.data.files.options import ReadOptions
 from drop_multispan.documents.blocks import Heading, Table
 from drop_multispan.documents.files import read_document
+from drop_multispan.files.options import ReadOptions
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from tiny import tiny_model
 from drop_multispan import Documents, InputError
 from drop_multispan.documents import blocks
 from drop_multispan.documents.choosing import Reading, best_answers
+from drop_multispan.documents.chunks import Chunk, chunks_of, count_tokens
 from drop_multispan.documents.excerpts import Excerpt, write_blocks
-from drop_multispan.documents.passages import Passage, count_tokens, passages_of
 from drop_multispan.documents.search import EXCERPT_TOKENS
 
 FILLER = "The weather stayed mild and nothing of note happened in the valley during that long and quiet week. " * 5
@@ -105,7 +105,7 @@ def test_a_wrong_argument_is_named(diary, model, wrong):
 
 def chosen(*readings, min_score=0):
     """Each reading is its weight, its answer and that answer's score."""
-    excerpt = Excerpt([Passage("a.txt", (), [blocks.Paragraph("Text.")], 2)])
+    excerpt = Excerpt([Chunk("a.txt", (), [blocks.Paragraph("Text.")], 2)])
     made = [
         Reading(excerpt, weight, [{"answers": [text] if text else [], "score": score, "value": None, "evidence": []}])
         for weight, text, score in readings
@@ -163,4 +163,4 @@ BLOCKS = st.one_of(
 @settings(phases=[Phase.generate])
 @given(st.lists(BLOCKS, min_size=1, max_size=6))
 def test_cutting_a_document_into_passages_loses_and_repeats_nothing(document):
-    assert Excerpt(list(passages_of("a", document))).text == write_blocks(document)
+    assert Excerpt(list(chunks_of("a", document))).text == write_blocks(document)

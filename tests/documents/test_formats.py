@@ -9,9 +9,9 @@ import pytest
 from made_documents import RESULTS, STAFF, write_reports
 
 from drop_multispan import InputError
-from drop_multispan.data.files.options import ReadOptions
 from drop_multispan.documents.blocks import Table
 from drop_multispan.documents.files import read_as_context, read_document
+from drop_multispan.files.options import ReadOptions
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 

@@ -8,9 +8,9 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import PageBreak, Table
 
 from drop_multispan import InputError
-from drop_multispan.data.files.options import ReadOptions
 from drop_multispan.documents.excerpts import write_blocks
 from drop_multispan.documents.files import read_as_context, read_document
+from drop_multispan.files.options import ReadOptions
 
 FIRST = " ".join(f"The press in barn {n} ran through the night and filled every one of its vats." for n in range(4))
 SECOND = " ".join(f"A lorry left gate {n} at dawn and reached the market before the stalls opened." for n in range(4))

@@ -15,13 +15,13 @@ from tiny import tiny_model
 
 from drop_multispan.cli import main
 from drop_multispan.commands import demo as command
-from drop_multispan.data.showing import cell_name, with_scale
-from drop_multispan.hub.demo_answer import show_answer
-from drop_multispan.model.text.tables import find_tables
+from drop_multispan.demo.answer_html import show_answer
+from drop_multispan.display.wording import cell_name, with_scale
+from drop_multispan.model.tables.finding import find_tables
 
 gradio = pytest.importorskip("gradio")
 
-from drop_multispan.hub.demo import Answerer  # noqa: E402
+from drop_multispan.demo.page import Answerer  # noqa: E402
 
 QUIET_BROWSER = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),

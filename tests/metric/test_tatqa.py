@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from drop_multispan.data.example import Example
-from drop_multispan.data.reading import read_examples
 from drop_multispan.data.reading.predictions import read_predictions
+from drop_multispan.data.reading.questions import read_examples
 from drop_multispan.evaluation.scores import score_each
 
 

@@ -13,7 +13,7 @@ from tiny import EVERYTHING, sharpened, tiny_model
 
 from drop_multispan import DropModel, InputError, generate
 from drop_multispan.generator import KINDS
-from drop_multispan.model.english.hint_kinds import hint_kinds
+from drop_multispan.model.hints.hint_kinds import hint_kinds
 from drop_multispan.model.network import passage_cache
 
 FAMILIES = ["bert", "roberta", "distilbert"]

@@ -16,11 +16,11 @@ from tiny import tiny_model
 from drop_multispan import DropConfig, DropTrainer, DropTrainingArguments, generate
 from drop_multispan.cli import COMMANDS, main
 from drop_multispan.generator import KINDS, PAPER_KINDS
-from drop_multispan.model.english.hint_bits import Hint
-from drop_multispan.model.english.table_hints import TableHint
+from drop_multispan.model.calculation.operand_items import RELATION_PRIOR, TABLE_RELATION_PRIOR, Mark
 from drop_multispan.model.heads.head_table import HEADS
-from drop_multispan.model.heads.operand_items import RELATION_PRIOR, TABLE_RELATION_PRIOR, Mark
-from drop_multispan.model.text.numerals import SCALES
+from drop_multispan.model.hints.hint_bits import Hint
+from drop_multispan.model.hints.table_hints import TableHint
+from drop_multispan.model.numbers.numerals import SCALES
 from drop_multispan.training.recipes import built_in, load_recipe
 
 TRAINING_QUESTIONS = 2400

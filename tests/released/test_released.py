@@ -10,10 +10,10 @@ from released.answers import QUESTIONS, record
 from tiny import save_tiny_encoder
 
 from drop_multispan import DropConfig, DropModel, Run, parse_arguments, read_examples
-from drop_multispan.model.english.hint_bits import Hint
-from drop_multispan.model.english.table_hints import TableHint
-from drop_multispan.model.heads.operand_items import RELATION_PRIOR, TABLE_RELATION_PRIOR, Mark
-from drop_multispan.model.text.numerals import SCALES
+from drop_multispan.model.calculation.operand_items import RELATION_PRIOR, TABLE_RELATION_PRIOR, Mark
+from drop_multispan.model.hints.hint_bits import Hint
+from drop_multispan.model.hints.table_hints import TableHint
+from drop_multispan.model.numbers.numerals import SCALES
 from drop_multispan.training.recipes import load_recipe
 
 ORCHARDS = Path(__file__).parents[2] / "examples" / "orchards.csv"

@@ -13,11 +13,11 @@ from tqdm.auto import tqdm
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer, pipeline
 from transformers.utils import cached_file
 
+from ...files.atomic import write_text
 from ...model.config.configuration_drop import DropConfig
 from ...model.config.errors import InputError
 from ...model.loading import load_config, loading
 from ...model.network.precision import autocast
-from ..files.atomic import write_text
 
 DEFAULT_NER_MODEL = "dslim/bert-base-NER"
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from datasets import Dataset
 
+from ...model.numbers.numerals import parse_number
 from ...model.processing_drop import DropProcessor
-from ...model.text.numerals import parse_number
 from ..example import Example
 from .deriving import caps_hit, column
 

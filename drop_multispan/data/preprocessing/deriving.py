@@ -25,7 +25,7 @@ from ..reading.questions import read_examples
 logger = logging.getLogger(__name__)
 
 # Of `model/`. An edit elsewhere keeps the cache, and lets an interrupted run resume.
-_FOLDERS_THAT_MAKE_ROWS = ("text", "english", "tagging", "heads")
+_FOLDERS_THAT_MAKE_ROWS = ("numbers", "tables", "text", "english", "hints", "tagging", "calculation", "heads")
 
 
 def preprocess(source: Any, processor: DropProcessor, *, num_proc: int | None = None) -> Dataset:

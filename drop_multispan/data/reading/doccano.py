@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..files.cells import CellError, as_text
-from ..files.rows import Row
+from ...files.cells import CellError, as_text
+from ...files.rows import Row
 
 _SPAN_COLUMNS = ("label", "labels", "entities")
 

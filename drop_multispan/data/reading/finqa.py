@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from ..files.cells import CellError, as_list, as_text
-from ..files.rows import Row
+from ...files.cells import CellError, as_list, as_text
+from ...files.rows import Row
 from .finqa_programs import Unit, translate
 from .table_cells import read_table_cell
 

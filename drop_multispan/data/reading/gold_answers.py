@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ...model.text.months import MONTHS
-from ..files.cells import CellError, as_list, as_text, unpack
-from ..files.options import ReadOptions
-from ..files.rows import lookup
+from ...files.cells import CellError, as_list, as_text, unpack
+from ...files.options import ReadOptions
+from ...files.rows import lookup
+from ...model.numbers.months import MONTHS
 from .respelling import date_in_passage, respell
 
 TYPES = ("number", "span", "spans", "date", "yes_no", "no_answer")

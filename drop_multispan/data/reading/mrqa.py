@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeGuard
 
-from ..files.cells import as_list
-from ..files.rows import Row
+from ...files.cells import as_list
+from ...files.rows import Row
 
 _LEFT_OUT = ("context_tokens", "question_tokens", "detected_answers")
 

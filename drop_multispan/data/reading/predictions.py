@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from ...files import columns
+from ...files.cells import CellError, as_list, as_text, unpack
+from ...files.options import ReadOptions
+from ...files.rows import Records, Row, lookup, simplify
+from ...files.sources import Source, read_table
+from ...files.writing import PREFIX
 from ...model.config.errors import InputError
 from ..example import Example
-from ..files import columns
-from ..files.cells import CellError, as_list, as_text, unpack
-from ..files.options import ReadOptions
-from ..files.rows import Row, Table, lookup, simplify
-from ..files.sources import Source, read_table
-from ..files.writing import PREFIX
 from .gold_answers import SCALES, read_scale
 from .questions import read_ids
 from .row_reader import read_cell
@@ -74,7 +74,7 @@ def read_predictions(
 
 
 def _prediction(
-    table: Table, row: Row, column: str, fields: Mapping[str, str], options: ReadOptions
+    table: Records, row: Row, column: str, fields: Mapping[str, str], options: ReadOptions
 ) -> dict[str, Any] | None:
     if row.error:
         raise table.error(row, None, row.error)

@@ -7,15 +7,15 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...files import columns
+from ...files.cells import CellError, as_text
+from ...files.options import ReadOptions
+from ...files.rows import Records, Row, unique_names
+from ...files.sources import Source, read_table
+from ...files.spool import DiskCounts, Keep
 from ...model.config.errors import InputError
 from ...model.text.passage import Passage
 from ..example import Example
-from ..files import columns
-from ..files.cells import CellError, as_text
-from ..files.options import ReadOptions
-from ..files.rows import Row, Table, unique_names
-from ..files.sources import Source, read_table
-from ..files.spool import DiskCounts, Keep
 from .layouts import flatten
 from .repeated_rows import group_repeats, merge_repeats
 from .row_reader import RowReader, checked_text, read_cell
@@ -132,17 +132,17 @@ def hold_out(examples: Sequence[Example], share: float, seed: int) -> tuple[list
     return [e for e in examples if e.passage not in held], [e for e in examples if e.passage in held]
 
 
-def read_ids(table: Table, options: ReadOptions) -> list[str]:
+def read_ids(table: Records, options: ReadOptions) -> list[str]:
     """A unique id for each row: `question-N` for the Nth if it has none, and `#2` after a repeated one."""
     return list(_unique_ids(table, options, list))
 
 
-def _unique_ids(table: Table, options: ReadOptions, keep: Keep) -> Iterator[str]:
+def _unique_ids(table: Records, options: ReadOptions, keep: Keep) -> Iterator[str]:
     ids = keep(id_ or f"question-{number}" for number, id_ in enumerate(_given_ids(table, options), 1))
     return unique_names(ids, {} if keep is list else DiskCounts())
 
 
-def _given_ids(table: Table, options: ReadOptions) -> Iterator[str]:
+def _given_ids(table: Records, options: ReadOptions) -> Iterator[str]:
     column = columns.id_role(options).find(table.columns, table.name)
     for row in table.rows:
         text = read_cell(table, row, column, as_text).strip()
@@ -158,7 +158,7 @@ def read_text(text: str, meaning: str, options: ReadOptions, source: str) -> str
         raise InputError(f"{source}: {error}") from None
 
 
-def _table(source: Source, options: ReadOptions, name: str = "", keep: Keep = list) -> Table:
+def _table(source: Source, options: ReadOptions, name: str = "", keep: Keep = list) -> Records:
     roles = [columns.question_role(options), columns.context_role(options), columns.answer_role(options)]
     table = flatten(read_table(source, [*roles, columns.TABLE], options, name, keep=keep), keep)
     table.refuse_if_unusable("there are no questions.")
@@ -166,7 +166,7 @@ def _table(source: Source, options: ReadOptions, name: str = "", keep: Keep = li
 
 
 def _examples(
-    table: Table,
+    table: Records,
     options: ReadOptions,
     labelled: bool,
     split: str,

@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable
 
+from ...files.rows import Row
 from ..example import Example
-from ..files.rows import Row
 from .gold_answers import Label
 
 Entry = tuple[Row, Example, Label]

@@ -6,8 +6,8 @@ import unicodedata
 from contextlib import suppress
 from decimal import Decimal
 
-from ...model.text.months import MONTHS
-from ..files.cells import CellError
+from ...files.cells import CellError
+from ...model.numbers.months import MONTHS
 
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"]
 _DAMAGED = re.compile(r"\([\d.,]+\)|[\d.,]+-|\d+[/.]\d+[/.]\d+|\d\d?-[A-Z][a-z]{2}(-\d+)?|#[A-Z/0#]+[!?]?|NaN|nan|inf")

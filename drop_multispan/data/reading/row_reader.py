@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from ...files import columns
+from ...files.cells import CellError, as_text, is_true
+from ...files.options import ReadOptions
+from ...files.rows import Records, Row
 from ...model.config.errors import InputError
 from ..example import Example
-from ..files import columns
-from ..files.cells import CellError, as_text, is_true
-from ..files.options import ReadOptions
-from ..files.rows import Row, Table
 from . import gold_answers as gold
 from .gold_answers import Label
 from .respelling import looks_damaged
@@ -25,7 +25,7 @@ T = TypeVar("T")
 _SAVED_FIELDS = {"id", "question", "context", "answers", "type", "starts"}
 
 
-def read_cell(file: Table, row: Row, column: str | None, read: Callable[..., T], *arguments: Any) -> T:
+def read_cell(file: Records, row: Row, column: str | None, read: Callable[..., T], *arguments: Any) -> T:
     """What `read` makes of the cell. Its errors gain the file, the row and the column."""
     try:
         return read(row.cells.get(column) if column else None, *arguments)
@@ -49,7 +49,7 @@ class RowReader:
 
     def __init__(
         self,
-        file: Table,
+        file: Records,
         options: ReadOptions,
         labelled: bool,
         context: str | None = None,
@@ -175,7 +175,7 @@ def _separator(answer: str, context: str) -> str | None:
 class _Notes:
     """Gathers one warning for each kind of oddity, however many rows have it."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Records) -> None:
         self.table = table
         self.first_places: dict[str, str] = {}
         self.counts: Counter[str] = Counter()

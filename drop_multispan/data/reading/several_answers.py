@@ -3,8 +3,8 @@
 import logging
 from itertools import pairwise
 
-from ..files.options import ReadOptions
-from ..files.rows import Row, Table
+from ...files.options import ReadOptions
+from ...files.rows import Records, Row
 from .gold_answers import Label
 
 logger = logging.getLogger(__name__)
@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 _ENOUGH_QUESTIONS = 20
 
 
-def settle(table: Table, column: str, labels: list[tuple[Row, Label]], options: ReadOptions, split: str) -> None:
+def settle(table: Records, column: str, labels: list[tuple[Row, Label]], options: ReadOptions, split: str) -> None:
     """Split into alternatives, in place, the labels whose entries are alternatives."""
     for shape in ("list", "squad", "hub_drop"):
         shaped = [(row, label) for row, label in labels if label.shape == shape and label.answers]
@@ -29,7 +29,7 @@ def settle(table: Table, column: str, labels: list[tuple[Row, Label]], options: 
                     label.answers, label.starts = [[text] for text in label.answers[0]], label.starts[:1]
 
 
-def _infer(table: Table, column: str, several: list[tuple[Row, Label]], shape: str) -> str:
+def _infer(table: Records, column: str, several: list[tuple[Row, Label]], shape: str) -> str:
     """People who answer the same question mostly mark the same words; the parts of one answer lie apart."""
     share = sum(_overlaps(label) for _, label in several) / len(several)
     if shape == "list":
@@ -67,7 +67,7 @@ def _overlaps(label: Label) -> bool:
     return any(start + len(text) > following for (start, text), (following, _) in pairwise(spans))
 
 
-def _settle_hub_drop(table: Table, several: list[Label], total: int, split: str) -> None:
+def _settle_hub_drop(table: Records, several: list[Label], total: int, split: str) -> None:
     """ucinlp/drop lists one answer's spans in its train split, and all validators' spans together in validation."""
     run_together = sum(bool(label.type) or _overlaps(label) for label in several) > total / 10
     if not run_together and not split.startswith("validation"):

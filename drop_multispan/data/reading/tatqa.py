@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..files.cells import CellError, as_list, as_text
-from ..files.json_rows import as_row
-from ..files.rows import Row
+from ...files.cells import CellError, as_list, as_text
+from ...files.json_rows import as_row
+from ...files.rows import Row
 from .gold_answers import SCALES
 
 _TYPES = {"arithmetic": "number", "count": "number", "span": "span", "multi-span": "spans"}

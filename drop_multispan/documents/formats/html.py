@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from ...data.files.decoding import decode
+from ...files.decoding import decode
 from ...model.config.errors import InputError
 from ..blocks import MINOR_HEADING, Block, Heading, Paragraph, could_be_heading, one_line, raised
 from ..extra import library

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
-from ...data.files.decoding import check_size
+from ...files.decoding import check_size
 from ...model.config.errors import InputError
 from ..blocks import Block
 from ..extra import library

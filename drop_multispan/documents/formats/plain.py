@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...data.files.decoding import decode
-from ...model.text.tables import find_tables
+from ...files.decoding import decode
+from ...model.tables.finding import find_tables
 from ..blocks import MINOR_HEADING, Block, Heading, Paragraph, could_be_heading, one_line
 from ..layout.aligned_tables import split_off_tables
 from ..layout.lines import Line, Word, lines_of

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...data.files.cells import as_text
-from ...data.files.decoding import decode
-from ...data.files.rows import Grid
-from ...data.files.sheets import read_delimited_grid
-from ...data.files.table_file import as_displayed
-from ...data.files.workbooks import read_workbook
+from ...files.cells import as_text
+from ...files.decoding import decode
+from ...files.rows import Grid
+from ...files.sheets import read_delimited_grid
+from ...files.table_file import as_displayed
+from ...files.workbooks import read_workbook
 from ..blocks import Block, Heading, Paragraph, Row, one_line
 from ..tables import has_figures, table_of
 from .source import Source

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...data.files.options import ReadOptions
+from ...files.options import ReadOptions
 from ...model.config.errors import InputError
 
 

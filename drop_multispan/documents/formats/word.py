@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from ...data.files.decoding import check_size
+from ...files.decoding import check_size
 from ...model.config.errors import InputError
 from ..blocks import Block
 from ..extra import library

@@ -4,7 +4,7 @@ import calendar
 import re
 from collections.abc import Iterator, Sequence
 
-from ...model.english.dates import MONTHS
+from ...model.numbers.months import MONTHS
 from ..facts import Date, Event, Period, Timeline
 from .clauses import DATE, Clause, read_clauses, shorten
 from .patterns import MONTH, NAME, NOT_A_NAME, YEAR, mentions

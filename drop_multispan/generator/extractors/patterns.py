@@ -2,7 +2,7 @@
 
 import re
 
-from ...model.english.dates import MONTHS
+from ...model.numbers.months import MONTHS
 
 CAPITALISED = r"(?:(?:[A-Z]\.){1,2}|St\.|[A-ZÀ-ÖØ-Þ](?:\w|-(?=[^\W\d])|['’](?=[A-Z]))*(?![\w&-]))"
 NAME = rf"{CAPITALISED}(?: (?:(?:of|de|von|van|du|da|la|bin) )?{CAPITALISED})*"

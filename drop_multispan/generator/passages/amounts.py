@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ...model.english.dates import MONTHS
-from ...model.text.numerals import rounded
+from ...model.numbers.months import MONTHS
+from ...model.numbers.numerals import rounded
 from ..dice import Dice
 from ..facts import Figure, Heading
 from ..line_items import PARAPHRASES

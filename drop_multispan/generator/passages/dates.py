@@ -1,6 +1,6 @@
 """Dates in prose."""
 
-from ...model.english.dates import MONTHS
+from ...model.numbers.months import MONTHS
 from ..dice import Dice
 from ..facts import Date
 from ..printing import ordinal

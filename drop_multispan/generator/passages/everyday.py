@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from ...model.english.dates import MONTHS
+from ...model.numbers.months import MONTHS
 from ..dice import Dice
 from ..facts import Combined, Figure, Grid, Heading, Passage, Portion, Product, Quotient, Remainder
 from ..grammar import plural

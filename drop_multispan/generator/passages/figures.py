@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
-from ...model.text.numerals import rounded
+from ...model.numbers.numerals import rounded
 from ..dice import Dice
 from ..facts import Measures, Row, Shares, Tally, Trend
 from ..grammar import plural

@@ -1,6 +1,6 @@
 """Questions on dated events and periods."""
 
-from ...model.english.dates import MONTHS
+from ...model.numbers.months import MONTHS
 from ..dice import Dice
 from ..facts import Date, Event, Period, Timeline
 from .registry import Question, asks, number, span, spans

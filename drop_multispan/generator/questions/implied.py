@@ -1,6 +1,6 @@
 """Word problems: amounts that follow from two stated ones, asked with and without words that give the step away."""
 
-from ...model.text.numerals import rounded
+from ...model.numbers.numerals import rounded
 from ..dice import Dice
 from ..facts import Combined, Grid, Implied, Portion, Product, Quotient, Remainder
 from .formulas import DIFFERENCE, RATIO, sum_of, worked_out, written

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ...model.text.numerals import rounded
+from ...model.numbers.numerals import rounded
 from ..dice import Dice
 from ..facts import Game, Measures, Rate, Shares, Table, Tally, Timeline, Trend
 from ..printing import grouped

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from ...model.text.numerals import format_number
+from ...model.numbers.numerals import format_number
 from ..dice import Dice
 from ..facts import Passage
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from ..text.months import MONTHS
+from ..numbers.months import MONTHS
 from .years import Year, Years
 
 _MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}

@@ -7,8 +7,8 @@ from itertools import groupby, islice
 import numpy as np
 import regex
 
-from ..text.numerals import Numeral
-from ..text.signs import CURRENCY, ending_with, has_currency
+from ..numbers.numerals import Numeral
+from ..numbers.signs import CURRENCY, ending_with, has_currency
 from ..text.tokenized_text import Text, per_text
 from .dates import Date, find_dates
 from .sentences import sentence_starts

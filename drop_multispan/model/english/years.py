@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from ..text.signs import ending_with
+from ..numbers.signs import ending_with
 
 _FOUR_DIGITS = regex.compile(r"(?:1\d{3}|20\d\d)(?<!(?:[\w$£€]|\d\.|\d{3},)\d{4})(?![\w%]|[.,]\d)")
 _PEOPLE = r"men|women|children|people|soldiers|troops|infantry|cavalry|horsemen|civilians|prisoners|employees|workers"

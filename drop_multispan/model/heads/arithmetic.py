@@ -13,17 +13,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..calculation.amounts import Amount, amount_in_unit_of, go_together, is_derived, targets
+from ..calculation.long_sums import long_sums
+from ..calculation.terms import Terms, is_subtracted, operand_of, signed_value, term_of
 from ..config.configuration_drop import DropConfig
 from ..network.layers import FeedForward, Tensors, kl_divergence, masked_logsumexp, pick, tuples
+from ..numbers.numerals import format_number
 from ..text.formula import Formula
 from ..text.gold import Gold
-from ..text.numerals import format_number
 from ..text.pair import Operand, Pair
 from ..text.words import Range
-from .amounts import Amount, amount_in_unit_of, go_together, is_derived, targets
 from .head import Arrays, Candidate, Encoded, Head, Lists
-from .long_sums import long_sums
-from .terms import Terms, is_subtracted, operand_of, signed_value, term_of
 
 RUNNER_UP_TERMS = 10  # later candidates are built from this many of the most likely terms
 RUNNER_UP_SIZE = 3  # and have at most this many

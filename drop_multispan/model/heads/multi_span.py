@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..calculation.amounts import leaves_scale_open
 from ..config.configuration_drop import DropConfig
 from ..english.cues import size_asked
 from ..network.layers import NEVER, FeedForward, Tensors, pick
@@ -20,7 +21,6 @@ from ..text.gold import Gold
 from ..text.pair import Pair
 from ..text.tokenized_text import DELIMITER
 from ..text.words import Range, answer_key
-from .amounts import leaves_scale_open
 from .head import Arrays, Candidate, Encoded, Head, Lists
 
 MARKED_PRIOR = -5

@@ -10,6 +10,21 @@ from typing import ClassVar
 import torch
 from torch import Tensor, nn
 
+from ..calculation.arrangements import MAX_OPERANDS, Line
+from ..calculation.expression_search import find_expressions
+from ..calculation.expressions import Expression, places_of
+from ..calculation.operand_items import (
+    ITEM_INPUTS,
+    MARK_PRIOR,
+    RELATION_PRIOR,
+    TABLE_RELATION_PRIOR,
+    Mark,
+    Operands,
+    line_membership,
+    relations,
+)
+from ..calculation.operand_matching import MATCHING_INPUTS, Matching, matching_inputs
+from ..calculation.operation_table import OPERATIONS, Operation
 from ..config.configuration_drop import DropConfig
 from ..config.errors import InputError
 from ..network.layers import (
@@ -24,26 +39,11 @@ from ..network.layers import (
     pick,
     tuples,
 )
+from ..numbers.numerals import format_number
 from ..text.gold import Gold
-from ..text.numerals import format_number
 from ..text.pair import Pair
 from ..text.words import Range
-from .arrangements import MAX_OPERANDS, Line
-from .expression_search import find_expressions
-from .expressions import Expression, places_of
 from .head import Arrays, Candidate, Encoded, Head, Lists, best_first
-from .operand_items import (
-    ITEM_INPUTS,
-    MARK_PRIOR,
-    RELATION_PRIOR,
-    TABLE_RELATION_PRIOR,
-    Mark,
-    Operands,
-    line_membership,
-    relations,
-)
-from .operand_matching import MATCHING_INPUTS, Matching, matching_inputs
-from .operation_table import OPERATIONS, Operation
 
 PAIR_WIDTH = 32
 SIDES = 2  # of an expression: its first operands, and its last. All operations share a score for each.

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from ..config.configuration_drop import DropConfig
-from ..english.declared_scales import SCALE_NAMES, declarations, token_scales
 from ..network.layers import Scorer, Tensors, pick
+from ..tables.declared_scales import SCALE_NAMES, declarations, token_scales
 from ..text.gold import Gold
 from ..text.pair import Pair
 from .head import Encoded, Lists

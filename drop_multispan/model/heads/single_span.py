@@ -6,12 +6,12 @@ from typing import ClassVar
 import numpy as np
 from torch import Tensor, nn
 
+from ..calculation.amounts import leaves_scale_open
 from ..network.layers import NEVER, Tensors, masked_logsumexp, pick
 from ..text.gold import Gold
 from ..text.pair import Pair
 from ..text.tokenized_text import DELIMITER, Text
 from ..text.words import Range
-from .amounts import leaves_scale_open
 from .head import Arrays, Candidate, Head, Lists, ranked
 
 

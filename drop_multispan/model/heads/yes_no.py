@@ -7,17 +7,17 @@ the answer has its expression and its evidence. It cannot answer a question that
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 
+from ..calculation.expression_search import MAX_WIDER_SEARCH, following, nearest_items
+from ..calculation.expressions import Expression
+from ..calculation.operand_items import Operands
+from ..calculation.operation_table import COMPARISONS, Operation
 from ..config.configuration_drop import DropConfig
 from ..english.dates import Date
 from ..text.formula import Formula
 from ..text.gold import Gold
 from ..text.pair import Pair
-from .expression_search import MAX_WIDER_SEARCH, following, nearest_items
-from .expressions import Expression
 from .head import Candidate, Lists
-from .operand_items import Operands
 from .operation import OperationHead
-from .operation_table import COMPARISONS, Operation
 
 _TRUTH_OF = {"yes": True, "no": False}
 

@@ -9,8 +9,8 @@ import numpy as np
 import regex
 
 from ..config.configuration_drop import DropConfig
+from ..tables.finding import Edit, Table, find_tables, layout_edits, write_table
 from .passage import Passage
-from .tables import Edit, Table, find_tables, layout_edits, write_table
 
 # The semicolon is required: without it "&copy=2" in an address would be read as an entity.
 _ENTITY = r"&(?:amp;)*(?P<entity>#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..config.errors import InputError
+from ..numbers.numerals import SCALES, parse_number
 from .cleaning import clean
 from .formula import Formula
-from .numerals import SCALES, parse_number
 from .pair import Pair
 from .words import Range, Words
 

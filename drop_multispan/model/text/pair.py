@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..config.configuration_drop import DropConfig
-from .cells import NO_CELL
-from .numerals import Numeral
+from ..numbers.numerals import Numeral
+from ..tables.cells import NO_CELL
 from .tokenized_text import DELIMITER, T, Text
 
 RELEVANCE_REACH = 20  # tokens on either side

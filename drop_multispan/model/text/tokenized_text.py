@@ -9,9 +9,9 @@ import numpy as np
 import regex
 
 from ..config.configuration_drop import DropConfig
-from .cells import NO_CELL, Cells
+from ..numbers.numerals import Numeral, find_numerals
+from ..tables.cells import NO_CELL, Cells
 from .cleaning import OFFSET, Cleaned
-from .numerals import Numeral, find_numerals
 from .words import Range, Words
 
 T = TypeVar("T")

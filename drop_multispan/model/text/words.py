@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 
 import regex
 
-from .digits import DIGITS
-from .signs import CURRENCY_CODE, SIGN
+from ..numbers.digits import DIGITS
+from ..numbers.signs import CURRENCY_CODE, SIGN
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"

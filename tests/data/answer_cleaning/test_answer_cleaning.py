@@ -11,8 +11,7 @@ from tiny_ner import save_tiny_ner
 from transformers import pipeline
 
 from drop_multispan import Example, InputError
-from drop_multispan.data.answer_cleaning import entities
-from drop_multispan.data.answer_cleaning.cleaning import clean_answers
+from drop_multispan.data.answer_cleaning import clean_answers, entities
 from drop_multispan.data.answer_cleaning.entities import DEFAULT_NER_MODEL, EntityFinder
 from drop_multispan.data.answer_cleaning.rules import load_rules
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from drop_multispan import InputError
-from drop_multispan.data.reading import ReadOptions, read_examples, read_questions
+from drop_multispan.data.reading.questions import ReadOptions, read_examples, read_questions
 
 TEXT = "The mill stands at Eastwick, and the inn at Norby."
 

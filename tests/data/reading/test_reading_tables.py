@@ -6,7 +6,7 @@ import pytest
 
 from drop_multispan import InputError
 from drop_multispan.data.example import Example, to_dataset
-from drop_multispan.data.reading import ReadOptions, hold_out, read_examples, read_questions
+from drop_multispan.data.reading.questions import ReadOptions, hold_out, read_examples, read_questions
 
 TABLE = [["", "2031", "2030"], ["Kites", "1,200", "900"], ["Yarn", "$ -30 ( 30 )", "$ 50"]]
 

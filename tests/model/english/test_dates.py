@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pairs import AWKWARD_TEXT
 
-from drop_multispan.model.english.dates import MONTHS, find_dates, parse_date
+from drop_multispan.model.english.dates import find_dates, parse_date
+from drop_multispan.model.numbers.months import MONTHS
 
 DATES = [
     ("on 7 May 1945, May 8, 1945 and the 9th of May, 1945", ["7 May 1945", "8 May 1945", "9 May 1945"]),

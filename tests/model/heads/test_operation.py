@@ -6,8 +6,8 @@ import pytest
 from reports import EXTENDED, REPORTS, candidates_of, derived, stirred
 from tiny import tiny_model
 
-from drop_multispan.model.heads import arrangements
-from drop_multispan.model.heads.operation_table import OPERATIONS
+from drop_multispan.model.calculation import arrangements
+from drop_multispan.model.calculation.operation_table import OPERATIONS
 from drop_multispan.model.text.gold import Label
 
 SIEGE = "The siege began on 30 January 1704. The town fell on 2 March, and peace came on 1 March 1707."

@@ -7,7 +7,7 @@ from reports import REPORTS, STATEMENT, stirred
 from tiny import tiny_model
 
 from drop_multispan import InputError
-from drop_multispan.model.english.declared_scales import SCALE_NAMES
+from drop_multispan.model.tables.declared_scales import SCALE_NAMES
 from drop_multispan.model.text.gold import Label
 
 

@@ -1,0 +1,164 @@
+"""The demo page. It is also the `app.py` of a Space, so it imports only the files that are published beside it."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+import torch
+import yaml
+from transformers import AutoModel
+
+if __package__:
+    from .answer_html import escaped, show_answer, show_problem
+else:
+    from answer_html import escaped, show_answer, show_problem  # type: ignore[no-redef]
+
+MAX_UPLOAD = "100mb"
+_INDEXED_DOCUMENTS = 4  # that are kept in memory, for the next question
+_HOUR, _DAY = 3600, 86400
+_BUTTON, _BUTTON_UNDER_POINTER = "#c2410c", "#9a3412"  # white on either has a contrast above 4.5 to 1
+
+
+class Answerer:
+    """From what a visitor entered to the HTML of the result. `open_document` is `Documents`, or None."""
+
+    def __init__(self, model: Any, open_document: Callable[[str], Any] | None) -> None:
+        self.model = model
+        self._open_document = lru_cache(_INDEXED_DOCUMENTS)(open_document) if open_document else None
+
+    def answer(self, question: str | None, context: str | None, upload: str | None = None) -> str:
+        question, context, config = question or "", context or "", self.model.config
+        try:
+            _check_text("question", question, config.max_question_chars, "Type a question.")
+            if upload and self._open_document:
+                prediction = self._open_document(str(upload)).ask(question, self.model)
+                return self._show(prediction, question, prediction["context"])
+            also = ", or upload a document" if self._open_document else ""
+            _check_text("passage", context, config.max_passage_chars, f"Paste a passage or a table{also}.")
+            return self._show(self.model.predict(question=question, context=context), question, context)
+        except ValueError as error:
+            # The visitor knows the file by its name, and not by where the server put it.
+            return show_problem(str(error).replace(upload, Path(upload).name) if upload else str(error))
+
+    def _show(self, prediction: Mapping[str, Any], question: str, context: str) -> str:
+        """The model's own processor says where it found tables, and what it had to cut."""
+        [pair] = self.model.processor.pairs([question], [context])
+        cuts = []
+        if "max_question_length" in pair.caps:
+            cuts += _cut("question", question, pair.question)
+        if self.model.config.long_passages == "truncate":
+            cuts += _cut("passage", context, pair.passage)
+        tables = getattr(pair.passage.cleaned, "tables", ())  # the code of an older model finds none
+        return show_answer(prediction, question, context, tables, cuts)
+
+
+def _check_text(name: str, text: str, limit: int, if_empty: str) -> None:
+    if not text.strip():
+        raise ValueError(if_empty)
+    if len(text) > limit:
+        raise ValueError(f"The {name} is too long: it has {len(text):,} characters, and the limit is {limit:,}.")
+
+
+def _cut(name: str, text: str, tokenized: Any) -> list[str]:
+    read = int(tokenized.cleaned.ends[-1])
+    if not text[read:].strip():
+        return []
+    last_words = " ".join(text[:read].split()[-5:])
+    return [f"The {name} is too long. The model read only its first {read:,} characters, up to “{last_words}”."]
+
+
+def build_demo(model: Any, title: str, open_document: Callable[[str], Any] | None = None) -> Any:
+    """The page, as Gradio `Blocks`. It takes uploads if it is given `open_document`."""
+    sources = "a passage, a table or a document" if open_document else "a passage or a table"
+    with gr.Blocks(title="drop-multispan", analytics_enabled=False, delete_cache=(_HOUR, _DAY)) as page:
+        gr.HTML(
+            f"<h1>{escaped(title)}</h1><p>Ask about {sources}, and see the evidence for the answer.</p>"
+            '<div id="announcement" role="status"></div>'
+        )
+        with gr.Row():
+            with gr.Column():
+                hint = "Paste text, or a table: cells from a spreadsheet, CSV or Markdown."
+                context = gr.Textbox(label="Passage", placeholder=hint, lines=7, max_lines=12)
+                uploads = [_upload_in_place_of(context)] if open_document else []
+                question = gr.Textbox(label="Question", max_lines=1)
+                button = gr.Button("Answer", variant="primary", elem_id="ask")
+                _add_examples(model.config, question, context, uploads)
+            with gr.Column():
+                result = gr.HTML(elem_id="result", js_on_load="watch('value', () => demoPage.showResult())")
+
+        asking, texts = [button.click, question.submit], [question, context]
+        answer = Answerer(model, open_document).answer
+        gr.on(asking, None, js="() => demoPage.awaitResult()")  # first, as Gradio runs these in turn
+        gr.on(asking, answer, [*texts, *uploads], result, api_name="answer", trigger_mode="always_last")
+        gr.on([question.change, context.change], None, texts, js="(...texts) => demoPage.keep(texts)")
+        page.load(None, None, texts, js="() => demoPage.kept")
+    return page
+
+
+def _upload_in_place_of(context: Any) -> Any:
+    """The passage is hidden while there is a document, so that it is plain which of them is asked."""
+    upload = gr.File(label="Or a document, such as a PDF", elem_id="upload")
+    upload.change(lambda path: gr.update(visible=not path), upload, context, api_visibility="private")
+    return upload
+
+
+def _add_examples(config: Any, question: Any, context: Any, uploads: list[Any]) -> None:
+    written = yaml.safe_load(Path(__file__).with_name("examples.yaml").read_bytes())
+    examples = [
+        example
+        for need, example in written.items()
+        if need in config.heads or (need == "table_features" and getattr(config, need, False))
+    ]
+    if not examples:
+        return
+    chosen = gr.Examples(
+        [[example["question"], _passage(example["context"], example.get("table", []))] for example in examples],
+        [question, context],
+        example_labels=[example["title"] for example in examples],
+        examples_per_page=len(examples),
+        cache_examples=False,
+    ).load_input_event
+    for upload in uploads:
+        chosen = chosen.then(lambda: None, None, upload, api_visibility="private")
+    # Through the button, so that an example waits its turn as any other question does.
+    chosen.then(None, js="() => document.getElementById('ask').click()")
+
+
+def _passage(context: str, table: Sequence[Sequence[str]]) -> str:
+    """The text, and under it the table in Markdown."""
+    if not table:
+        return context
+    header, *body = table
+    rows = [header, ["---"] * len(header), *body]
+    return "\n".join([context, "", *(f"| {' | '.join(row)} |" for row in rows)])
+
+
+def launch(page: Any, **options: Any) -> Any:
+    """Serve the page with the system's fonts, so that the browser need fetch none."""
+    theme = gr.themes.Default(
+        font=["ui-sans-serif", "system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]
+    ).set(
+        button_primary_background_fill=_BUTTON,
+        button_primary_background_fill_dark=_BUTTON,
+        button_primary_background_fill_hover=_BUTTON_UNDER_POINTER,
+        button_primary_background_fill_hover_dark=_BUTTON_UNDER_POINTER,
+    )
+    style, script = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("demo.css", "demo.js"))
+    return page.launch(
+        theme=theme,
+        head=f"<style>{style}</style><script>{script}</script>",
+        footer_links=[],
+        ssr_mode=False,
+        run_history=False,
+        max_file_size=MAX_UPLOAD,
+        **options,
+    )
+
+
+if __name__ == "__main__":
+    source = json.loads(Path(__file__).with_name("model.json").read_bytes())
+    loaded = AutoModel.from_pretrained(source["repo_id"], revision=source["revision"], trust_remote_code=True)
+    launch(build_demo(loaded.to("cuda" if torch.cuda.is_available() else "cpu"), source["repo_id"]))

@@ -1,0 +1,1 @@
+"""How an answer and its evidence are shown to a person."""

@@ -1,0 +1,122 @@
+"""Cutting a document into the chunks that are searched: about a paragraph each, or some rows of a table."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import regex
+
+from ..model.english.sentences import split_sentences
+from .blocks import Block, Heading, Paragraph, Row, Table
+
+LEAST_TOKENS = 60  # shorter paragraphs of one section are searched together
+MAX_TOKENS = 200
+MAX_TABLE_TOKENS = 350
+
+_TOKEN = regex.compile(r"[\p{Latin}]{1,9}|\d{1,3}|\S")
+_PIECE = regex.compile(r"\S.{0,500}(?=\s|$)|\S{1,500}")
+
+T = TypeVar("T")
+
+
+class Chunk(NamedTuple):
+    document: str
+    headings: tuple[Heading, ...]  # the outermost first
+    blocks: Sequence[Paragraph | Table]
+    tokens: int  # without the headings
+
+    @property
+    def text(self) -> str:
+        """Its words, for the search."""
+        return " ".join(text for block in self.blocks for text in _texts(block))
+
+
+def count_tokens(text: str) -> int:
+    """About as many as an encoder's tokenizer gives. The index is made before a model is chosen."""
+    return len(_TOKEN.findall(text))
+
+
+def chunks_of(document: str, blocks: Sequence[Block]) -> Iterator[Chunk]:
+    for headings, section in _sections(blocks):
+        group: list[Paragraph | Table] = []
+        size = 0
+        for part in (part for block in section for part in _parts(block)):
+            tokens = _tokens(part)
+            is_whole = size >= LEAST_TOKENS and not part.runs_on
+            if group and (is_whole or size + tokens > MAX_TOKENS + LEAST_TOKENS):
+                yield Chunk(document, headings, group, size)
+                group, size = [], 0
+            group.append(part)
+            size += tokens
+        yield Chunk(document, headings, group, size)
+
+
+def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[Heading, ...], list[Paragraph | Table]]]:
+    """Each run of paragraphs and tables, with the headings above it."""
+    headings: list[Heading] = []
+    section: list[Paragraph | Table] = []
+    for block in _without_lone_headings(blocks):
+        if not isinstance(block, Heading):
+            section.append(block)
+            continue
+        if section:
+            yield tuple(headings), section
+        headings, section = [*(heading for heading in headings if heading.level < block.level), block], []
+    if section:
+        yield tuple(headings), section
+
+
+def _without_lone_headings(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A heading with nothing under it is a paragraph, so that its words are read too."""
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        if isinstance(block, Heading):
+            is_lone = following is None or (isinstance(following, Heading) and following.level <= block.level)
+            yield Paragraph(block.text, block.page) if is_lone else block
+        else:
+            yield block
+
+
+def _parts(block: Paragraph | Table) -> Iterator[Paragraph | Table]:
+    """A long paragraph is cut between sentences, and a long table between rows."""
+    if isinstance(block, Table):
+        room = max(MAX_TABLE_TOKENS - _tokens(block._replace(body=[])), MAX_TABLE_TOKENS // 2)
+        for number, rows in enumerate(_even_groups(block.body, _row_tokens, room)):
+            yield block._replace(body=rows, runs_on=number > 0)
+    elif _tokens(block) <= MAX_TOKENS:
+        yield block
+    else:
+        sentences = (block.text[start:end] for start, end in split_sentences(block.text))
+        pieces = [piece for sentence in sentences for piece in _PIECE.findall(sentence)]
+        for number, group in enumerate(_even_groups(pieces, count_tokens, MAX_TOKENS)):
+            yield Paragraph(" ".join(group), block.page, runs_on=block.runs_on or number > 0)
+
+
+def _even_groups(items: Sequence[T], size_of: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Consecutive items, in as few groups of about equal size as the limit allows."""
+    sizes = [size_of(item) for item in items]
+    even = sum(sizes) / (sum(sizes) // limit + 1)
+    group: list[T] = []
+    total = 0
+    for item, size in zip(items, sizes, strict=True):
+        if group and (total >= even or total + size > limit):
+            yield group
+            group, total = [], 0
+        group.append(item)
+        total += size
+    yield group
+
+
+def _tokens(block: Paragraph | Table) -> int:
+    if isinstance(block, Paragraph):
+        return count_tokens(block.text)
+    return sum(map(_tokens, block.captions)) + sum(map(_row_tokens, [*block.header, *block.body]))
+
+
+def _row_tokens(row: Row) -> int:
+    return count_tokens(" ".join(row.cells)) + len(row.cells) + 1  # with the delimiters
+
+
+def _texts(block: Paragraph | Table) -> Iterable[str]:
+    if isinstance(block, Paragraph):
+        return [block.text]
+    cells = (cell for row in [*block.header, *block.body] for cell in row.cells)
+    return [*(caption.text for caption in block.captions), *cells]

@@ -1,0 +1,101 @@
+"""Which rows, columns and sections of a table a question names."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..english.cues import BETWEEN, CHANGE
+from ..english.outline import outline
+from ..tables.grid import Grid, Heading, grids, years_named
+from ..text.pair import Pair, per_pair
+
+NEARLY_BEST = 0.99
+WHOLE = 0.99  # of a heading's weight; sums of floats fall a little short of 1
+MOST = 0.5
+MAX_YEARS_IN_RANGE = 12
+
+
+class Naming(NamedTuple):
+    """Of a table's rows, or of its columns or sections, by number.
+
+    `best` match the question most. `named` are those and any that it quotes whole, in the order in which it does so.
+    `partly` share most of their words with it.
+    """
+
+    best: set[int]
+    named: list[int]
+    partly: set[int]
+
+
+class GridNaming(NamedTuple):
+    """`sections` is by the row of a section's title. `cells` are other cells that the question quotes whole."""
+
+    grid: Grid
+    rows: Naming
+    columns: Naming
+    sections: Naming
+    cells: set[int]
+    rows_of_cells: set[int]
+
+
+@per_pair
+def namings(pair: Pair) -> list[GridNaming]:
+    if not pair.passage.cleaned.tables:
+        return []
+    asked = _asked(pair)
+    found = []
+    for grid in grids(pair.passage):
+        columns = {column: heading for column, heading in enumerate(grid.columns) if column or grid.width == 1}
+        sections = _naming(grid.titles, asked)
+        in_named_section = {grid.titles[row].cells[0] for row in sections.named}
+        favoured = {row for row, section in grid.sections.items() if in_named_section.intersection(section.cells)}
+        quoted = {index for index, stems in grid.other_stems.items() if stems <= asked.keys()}
+        rows_of_quoted = {pair.passage.cells.all[index].row for index in quoted}
+        rows = _naming(grid.rows, asked, favoured)
+        found.append(GridNaming(grid, rows, _naming(columns, asked), sections, quoted, rows_of_quoted))
+    return found
+
+
+def _asked(pair: Pair) -> dict[str, float]:
+    """The question's stems with their positions. "From 2017 to 2019" names 2018 too, and "FY19" names 2019."""
+    asked: dict[str, float] = {stem: places[0] for stem, places in outline(pair.question).places.items()}
+    years = years_named(pair.question.string)
+    for order, year in enumerate(years):
+        asked.setdefault(str(year), len(pair.question) + order)
+    spans_years = len(years) == 2 and BETWEEN.search(pair.question.string.lower())
+    if (
+        spans_years
+        and not CHANGE.search(pair.question.string.lower())
+        and max(years) - min(years) <= MAX_YEARS_IN_RANGE
+    ):
+        middle = sum(asked[str(year)] for year in years) / 2
+        for year in range(min(years) + 1, max(years)):
+            asked.setdefault(str(year), middle)
+    return asked
+
+
+def _naming(headings: Mapping[int, Heading], asked: Mapping[str, float], favoured: set[int] | None = None) -> Naming:
+    """A word counts for less the more headings have it, and for nothing if all do. `favoured` win a tie."""
+    counts = Counter(stem for heading in headings.values() for stem in heading.stems)
+    weights = {stem: count**-0.5 for stem, count in counts.items() if count < len(headings) or count == 1}
+    shared, shares, scores = {}, {}, {}
+    for number, heading in headings.items():
+        telling = heading.stems & weights.keys()
+        if matched := telling & asked.keys():
+            weight = sum(weights[stem] for stem in sorted(matched))
+            shared[number], shares[number] = matched, weight / sum(weights[stem] for stem in sorted(telling))
+            scores[number] = weight * (1 + shares[number])
+    highest = max(scores.values(), default=0)
+    best = {number for number, score in scores.items() if score >= NEARLY_BEST * highest}
+    best = best & (favoured or set()) or best
+
+    # "Revenue" is not named by a question on "Cost of revenue", which is a row too.
+    taken = {stem for number in best for stem in shared[number]}
+    named = best | {number for number, share in shares.items() if share >= WHOLE and shared[number] - taken}
+    common = set.intersection(*(set(shared[number]) for number in named)) if named else set()
+
+    def position(number: int) -> float:
+        return min((asked[stem] for stem in shared[number] - common), default=0)
+
+    partly = {number for number, share in shares.items() if share >= MOST}
+    return Naming(best, sorted(named, key=lambda number: (position(number), number)), partly)

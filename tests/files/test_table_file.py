@@ -1,0 +1,59 @@
+import pytest
+from openpyxl import Workbook
+
+from drop_multispan import InputError
+from drop_multispan.files.options import ReadOptions
+from drop_multispan.files.table_file import read_table_file
+
+ROWS = [["Sales", "", ""], ["", "2031", "2030"], ["", "", ""], ["Kites, red", "1,200", "(1,900)"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Sales\n,2031,2030\n\n"Kites, red","1,200","(1,900)"\n\n',
+        "Sales\t\t\t\r\n\t2031\t2030\t\r\n\r\nKites, red\t1,200\t(1,900)\t",
+        "sep=;\nSales\n;2031;2030\n;;\nKites, red;1,200;(1,900)",
+    ],
+)
+def test_every_row_keeps_its_place(tmp_path, text):
+    (tmp_path / "table").write_bytes(text.encode("utf-8-sig"))
+    assert read_table_file(tmp_path / "table", ReadOptions()) == ROWS
+
+
+def test_one_column_of_grouped_numbers_is_not_split(tmp_path):
+    (tmp_path / "table").write_text("Sales\n1,200\n1,900\n")
+    assert read_table_file(tmp_path / "table", ReadOptions()) == [["Sales"], ["1,200"], ["1,900"]]
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "shown"),
+    [
+        (2031, "General", "2031"),
+        (1204.499, '"$"#,##0.00', "$1,204.50"),
+        (-1204.5, "#,##0;[Red](#,##0)", "-1,205"),
+        (1204, "[$€-407]#,##0", "€1,204"),
+        (1204, "[$-409]#,##0", "1,204"),
+        (0.07249, "0.0%", "7.2%"),
+        (1200000, "#,##0,", "1200000"),
+        (1.25, "0.##", "1.25"),
+        (7, "000", "007"),
+    ],
+)
+def test_excel_numbers_are_read_as_they_are_displayed(tmp_path, value, form, shown):
+    book = Workbook()
+    book.create_sheet("Empty")
+    book.active.append(["Kites", value])
+    book.active["B1"].number_format = form
+    book.save(tmp_path / "table.xlsx")
+    assert read_table_file(tmp_path / "table.xlsx", ReadOptions()) == [["Kites", shown]]
+
+
+def test_one_of_several_sheets_has_to_be_named(tmp_path):
+    book = Workbook()
+    book.active.append(["a"])
+    book.create_sheet("Other").append(["b"])
+    book.save(tmp_path / "table.xlsx")
+    with pytest.raises(InputError, match="--sheet"):
+        read_table_file(tmp_path / "table.xlsx", ReadOptions())
+    assert read_table_file(tmp_path / "table.xlsx", ReadOptions(sheet="Other")) == [["b"]]
