@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from .documents import Documents
     from .generator import generate
     from .metric import METRIC_PATH
+    from .model.answers import Answer
     from .model.config.configuration_drop import DropConfig
     from .model.modeling_drop import DropModel
     from .model.processing_drop import DropProcessor
     from .model.qa_pipeline import DropPipeline
-    from .model.selection import Answer
     from .ready import load
     from .training.arguments import DropTrainingArguments, parse_arguments
     from .training.run import Run
@@ -57,7 +57,7 @@ _ON_FIRST_USE = {
     "DropModel": "model.modeling_drop",
     "DropProcessor": "model.processing_drop",
     "DropPipeline": "model.qa_pipeline",
-    "Answer": "model.selection",
+    "Answer": "model.answers",
     "load": "ready",
     "Documents": "documents",
     "Example": "data.example",

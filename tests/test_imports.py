@@ -30,7 +30,7 @@ MODEL_LAYERS = [
     {"tables", "text", "english"},
     {"hints", "network", "saving"},
     {"tagging"},
-    {"calculation", "heads"},
+    {"calculation", "checks", "heads"},
 ]
 # Folders of one layer that ship as one file may use each other, as long as no files form a circle.
 ALSO_ALLOWED = {(one, other) for one in BUNDLES for other in BUNDLES if BUNDLES[one] == BUNDLES[other]}

@@ -11,13 +11,13 @@ from typing import Any
 from ..data.example import Example
 from ..data.reading.predictions import read_predictions
 from ..data.reading.questions import read_examples
-from ..display.wording import with_scale
 from ..evaluation.intervals import Interval, paired_intervals
 from ..evaluation.report import write_report
 from ..evaluation.scores import Scored, default_metric, different_numbers, format_table, score_each, summarise
 from ..files.atomic import check_output
 from ..files.options import ReadOptions
 from ..metric import METRICS, score_spans
+from ..model.answers import with_scale
 
 logger = logging.getLogger(__name__)
 

@@ -28,7 +28,7 @@ class Example:
 
     >>> Example("q1", "By how much did sales rise?", "", [["50"]], table=[["2018", "2019"], ["150", "200"]],
     ...         formula="200 - 150").passage
-    Passage(context='', table=(('2018', '2019'), ('150', '200')))
+    Passage(context='', table=(('2018', '2019'), ('150', '200')), placed=None)
     """
 
     id: str

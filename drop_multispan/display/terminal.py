@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..model.tables.finding import count_header_rows
-from .wording import calculation, cell_name, cell_names, with_scale
+from ..model.answers import with_scale
+from ..model.tables.headers import count_header_rows
+from .wording import calculation, cell_name, cell_names
 
 Mark = tuple[int, int]
 

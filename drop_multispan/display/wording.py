@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
 
-from ..metric.amounts import states_scale
+from ..model.numbers.numerals import states_scale
 
 
 def calculation(prediction: Mapping[str, Any]) -> str | None:
@@ -24,15 +24,6 @@ def calculation(prediction: Mapping[str, Any]) -> str | None:
 def unstated_scale(spans: Sequence[str], scale: str | None) -> str:
     """The scale to show after an answer: none if its text states one already."""
     return scale if scale and not all(map(states_scale, spans)) else ""
-
-
-def with_scale(spans: Sequence[str], scale: str | None) -> str:
-    """The answer as one text.
-
-    >>> with_scale(["300"], "million"), with_scale(["$1.8 million"], "million")
-    ('300 million', '$1.8 million')
-    """
-    return f"{', '.join(spans)} {unstated_scale(spans, scale)}".rstrip()
 
 
 def cell_name(row: int, column: int) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 
 from .. import ready
 from ..files.options import ReadOptions
+from ..model.answers import at_least
 from ..model.config.errors import InputError
-from ..model.selection import at_least
 from .choosing import LEAST_WEIGHT, Reading, best_answers, weight_of
 from .chunks import Chunk, chunks_of
 from .excerpts import Excerpt

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
-from ..model.tables.finding import count_header_rows
+from ..model.tables.headers import count_header_rows
 from .blocks import Block, Paragraph, Row, Table
 
 MAX_CAPTION_CHARS = 200

@@ -1,23 +1,26 @@
 """Answering many questions: batches of similar length under a token budget, with results in the caller's order."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+import numpy as np
 import torch
 from tqdm.auto import tqdm
 
+from .answers import Answer, EvidenceItem, declined, with_scale
 from .heads.head import Candidate
 from .heads.on_demand import OutputsOnDemand
-from .heads.scale import scale_at
+from .heads.scale import value_and_scale
 from .network.encoder import token_budget
 from .network.modes import without_dropout
 from .network.passage_cache import PassageCache, cache_of
 from .network.precision import answering_precision, autocast_to
 from .processing_drop import DropProcessor
-from .selection import Answer, calibrated, select
+from .selection import Choice, calibrated, select
 from .text.gold import Label
-from .text.pair import Pair
+from .text.pair import Evidence, Pair
 from .text.passage import Passage, as_passage
 
 # Questions are tokenized and sorted this many at a time, which keeps memory flat in their number.
@@ -43,13 +46,15 @@ def answer(
     batch_size: int | None = None,
     golds: Sequence[Label | Sequence[str] | None] | None = None,
     progress: bool = False,
+    may_object: bool = True,
 ) -> list[Answered]:
+    """Without `may_object`, an answer stands even where a check finds that the passage lacks it."""
     results: dict[int, Answered] = {}
     bar = tqdm(total=len(questions), desc="Answering", unit="question", disable=not progress, leave=False)
     config = processor.config
     precision = answering_precision(model.encoder, config)
     cache = cache_of(model, (config.shared_layers, precision)) if config.shared_layers else None
-    answer_batch = partial(_answer_batch, model, processor, precision, cache, heads, top_k)
+    answer_batch = partial(_answer_batch, model, processor, precision, cache, heads, top_k, may_object)
     # Within one autocast, torch converts each weight once, and not again for each batch.
     with without_dropout(model), autocast_to(model.device, precision), bar:
         for chunk in chunks(contexts, by_passage(contexts)):
@@ -103,6 +108,7 @@ def _answer_batch(
     cache: PassageCache | None,
     heads: Sequence[str],
     top_k: int,
+    may_object: bool,
     pairs: list[Pair],
     rows: list[dict],
 ) -> Iterator[Answered]:
@@ -123,6 +129,35 @@ def _answer_batch(
     for row, by_head in enumerate(log_probs):
         derivable = likelihoods is not None and any(rows[row]["labels"]["derivable"])
         loss = -likelihoods[row] if likelihoods and derivable else None
-        scale_of = partial(scale_at, pair=pairs[row], log_probs=None if scales is None else scales[row])
-        answers = select(partial(decode, row), by_head, heads, config.answer_selection, top_k, scale_of)
+        choices = select(partial(decode, row), by_head, heads, config.answer_selection, top_k, may_object)
+        answers = [_written(choice, by_head, pairs[row], None if scales is None else scales[row]) for choice in choices]
         yield Answered(calibrated(answers, config.score_curves or {}, may_decline), loss)
+
+
+def _written(choice: Choice, head_log_probs: Mapping[str, float], pair: Pair, scales: np.ndarray | None) -> Answer:
+    candidate, objection = choice.candidate, choice.candidate.objection
+    value, scale, declaring = value_and_scale(candidate, pair, scales)
+    first = next((place for place in candidate.evidence if place.source == "context" and not place.role), None)
+    notes = [objection.note] if objection else candidate.notes
+    written: Answer = {
+        "answer": ", ".join(candidate.answers),
+        "answers": candidate.answers,
+        "text": with_scale(candidate.answers, scale),
+        "type": choice.head,
+        "score": min(math.exp(choice.log_prob), 1.0),
+        "start": first.start if first else 0,
+        "end": first.end if first else 0,
+        "expression": candidate.expression,
+        "evidence": [_item(place) for place in dict.fromkeys([*candidate.evidence, *declaring])],
+        "head_scores": {head: math.exp(log_prob) for head, log_prob in head_log_probs.items()},
+        "value": value,
+        "scale": scale,
+        "reason": None if candidate.answers else "not_found",
+        "notes": list(dict.fromkeys([*notes, *pair.notes])),
+    }
+    return declined(written, objection.reason) if objection else written
+
+
+def _item(place: Evidence) -> EvidenceItem:
+    known = {name: value for name, value in place._asdict().items() if value is not None and name != "at"}
+    return cast(EvidenceItem, known)

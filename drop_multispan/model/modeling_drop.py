@@ -12,6 +12,7 @@ from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
 
 from .answering import answer
+from .answers import Answer, at_least
 from .config.configuration_drop import CALL_OPTIONS, HUB_ARGUMENTS, OPTIONS, DropConfig
 from .config.errors import InputError
 from .config.library_versions import initialise, with_dtype
@@ -28,7 +29,6 @@ from .network.precision import autocast_to
 from .network.window_reader import WindowReader
 from .processing_drop import DropProcessor
 from .saving.saving_mixin import SavingMixin
-from .selection import Answer, at_least
 from .text.passage import is_one_question, paired
 
 BORROWED_HEAD_BIAS = 2.0  # a head that comes trained answers until the others have learned something
@@ -325,8 +325,11 @@ class DropModel(SavingMixin, PreTrainedModel):
             top_k=top_k or 1,
             batch_size=batch_size,
             progress=progress,
+            may_object=handle_impossible_answer is not False,
         )
-        ranked = [at_least(min_score or 0, item.predictions) for item in answered]
+        if min_score is None:
+            min_score = 0 if handle_impossible_answer is False else self.config.min_score
+        ranked = [at_least(min_score, item.predictions) for item in answered]
         results = [answers if top_k else answers[0] for answers in ranked]
         return results[0] if is_one_question(question, context, table) else results
 

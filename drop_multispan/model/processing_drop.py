@@ -24,10 +24,12 @@ from .text.collation import lay_out, pad_lists, passage_room
 from .text.gold import Gold, Label
 from .text.pair import Pair
 from .text.passage import Passage, as_passage, is_one_question, paired
+from .text.tokenized_text import Text
 from .text.tokenizing import PairTokenizer
 from .text.windows import excerpt, place_windows
 
 PROCESSOR_NAME = "processor_config.json"
+_LAST_WORDS = 5
 
 
 class DropProcessor(TokenizerProcessor):
@@ -140,6 +142,7 @@ class DropProcessor(TokenizerProcessor):
             pair = Pair(question.shortened(longest), passages[context], config)
             if pair.question is not question:
                 pair.caps.add("max_question_length")
+                pair.notes.append(_read_in_part("question", pair.question))
                 warnings.warn(
                     f"A question was shortened to {longest} tokens. To keep more, raise max_question_length "
                     "or max_seq_length.",
@@ -147,6 +150,8 @@ class DropProcessor(TokenizerProcessor):
                 )
             if config.long_passages == "truncate":
                 pair.passage = pair.passage.shortened(room - len(pair.question))
+                if pair.passage is not passages[context]:
+                    pair.notes.append(_read_in_part("passage", pair.passage))
             for name, text in (("question", pair.question), ("passage", pair.passage)):
                 if not len(text):
                     raise InputError(f"The {name} {text.cleaned.original[:40]!r} has no text that can be read.")
@@ -219,3 +224,8 @@ class DropProcessor(TokenizerProcessor):
         found = {name: labels for name, labels in tried.items() if labels is not None}
         spans = {name: found[name] for name in found if heads[name].ANSWERS_ONE_SPAN or heads[name].ANSWERS_LISTS}
         return spans if gold.is_marked and spans else found
+
+
+def _read_in_part(name: str, text: Text) -> str:
+    last_words = " ".join(text.string.split()[-_LAST_WORDS:])
+    return f"The {name} is too long. The model read it only up to “{last_words}”."

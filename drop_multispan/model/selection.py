@@ -1,53 +1,19 @@
-"""Choosing answers among the heads' candidates, and writing them as plain dictionaries."""
+"""Choosing answers among the heads' candidates, and giving them their scores."""
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple
 
-from .heads.head import Candidate, best_first
+from .answers import Answer
+from .heads.head import Candidate, best_first, overruled
 from .heads.head_table import HEADS
-from .numbers.numerals import parse_amount, parse_number
+from .numbers.numerals import parse_number
 from .text.words import answer_key
 
 # An answer's total probability sums at most this many derivations, down to this share of the best one.
 MAX_SUMMED = 32
 MIN_SHARE = 0.01
 _NEGLIGIBLE = 1e-6  # a probability is taken to be no nearer than this to 0 or 1
-
-
-class _Place(TypedDict):
-    text: str
-    source: str
-    start: int
-    end: int
-
-
-class EvidenceItem(_Place, total=False):
-    """`text` is `[start:end]` of the "context", the "question" or a cell of the "table", as `source` says."""
-
-    row: int
-    column: int
-
-
-class Answer(TypedDict):
-    """What `predict` returns. It is a plain dictionary.
-
-    >>> answer = model.predict("By how much did sales rise?", "Sales rose from $150 million to $200 million.")
-    >>> answer["answer"], answer["value"], answer["scale"], answer["expression"]
-    ('50', 50.0, 'million', '200 - 150')
-    """
-
-    answer: str  # `answers`, joined by commas
-    answers: list[str]  # empty if the model declines
-    type: str  # the head that answered
-    score: float
-    start: int  # of the first evidence in the context, or 0
-    end: int
-    expression: str | None
-    evidence: list[EvidenceItem]
-    head_scores: dict[str, float]
-    value: float | None  # the answer as one number, in the unit of `scale`
-    scale: str  # "", "thousand", "million", "billion" or "percent"
 
 
 class Choice(NamedTuple):
@@ -62,11 +28,11 @@ def select(
     heads: Sequence[str],
     selection: str,
     top_k: int,
-    scale_at: Callable[[int], str] = lambda token: "",
-) -> list[Answer]:
+    may_decline: bool = True,
+) -> list[Choice]:
     """Up to `top_k` distinct answers of `heads`, best first; one empty answer if none has anything to say.
 
-    `scale_at` gives the scale of a number at a token.
+    An objection to the best stands for the whole answer. Without `may_decline`, only one of size does.
     """
 
     def choices(head: str) -> Iterator[Choice]:
@@ -86,7 +52,10 @@ def select(
     while len(chosen) < top_k and (choice := next(stream, None)):
         chosen.setdefault(_key(choice), choice)
     nothing = Choice(-math.inf, order[0], Candidate([], -math.inf))
-    return [_dictionary(choice, head_log_probs, scale_at) for choice in list(chosen.values())[:top_k] or [nothing]]
+    found = list(chosen.values())[:top_k] or [nothing]
+    if not may_decline:
+        found = [choice._replace(candidate=overruled(choice.candidate)) for choice in found]
+    return found[:1] if found[0].candidate.objection else [choice for choice in found if not choice.candidate.objection]
 
 
 def calibrated(answers: list[Answer], curves: Mapping[str, Sequence[float]], may_decline: bool) -> list[Answer]:
@@ -115,13 +84,6 @@ def log_odds(probability: float) -> float:
     return math.log(inside / (1 - inside))
 
 
-def at_least(min_score: float, answers: list[Answer]) -> list[Answer]:
-    """The answers that reach the score. If none does, the best with its content taken out."""
-    kept = [answer for answer in answers if answer["score"] >= min_score]
-    empty: Any = {"answer": "", "answers": [], "start": 0, "end": 0, "expression": None, "evidence": []}
-    return kept or [answers[0] | empty | {"value": None, "scale": ""}]
-
-
 def _totals(stream: Iterator[Choice], top_k: int) -> dict[Hashable, Choice]:
     """Each answer's best derivation, scored by the sum of its likely ones. The sums do not depend on `top_k`."""
     totals: dict[Hashable, Choice] = {}
@@ -144,38 +106,3 @@ def _key(choice: Choice) -> Hashable:
         answer_key(string) if number is None else number
         for string, number in zip(choice.candidate.answers, numbers, strict=True)
     )
-
-
-def _value_and_scale(candidate: Candidate, scale_at: Callable[[int], str]) -> tuple[float | None, str]:
-    """A list of numbers has a scale but no value."""
-    amounts = [amount for string in candidate.answers if (amount := parse_amount(string))]
-    if not amounts or len(amounts) < len(candidate.answers):
-        return None, ""
-    stated = {amount.scale for amount in amounts} - {""}
-    if stated:
-        scale = stated.pop() if len(stated) == 1 else ""
-    else:
-        scale = scale_at(candidate.scale_token) if candidate.scale is None else candidate.scale
-    return (float(amounts[0].value) if len(amounts) == 1 else None), scale
-
-
-def _dictionary(choice: Choice, head_log_probs: Mapping[str, float], scale_at: Callable[[int], str]) -> Answer:
-    candidate = choice.candidate
-    first = next((place for place in candidate.evidence if place.source == "context"), None)
-    value, scale = _value_and_scale(candidate, scale_at)
-    evidence: Any = [
-        {name: item for name, item in place._asdict().items() if item is not None} for place in candidate.evidence
-    ]
-    return {
-        "answer": ", ".join(candidate.answers),
-        "answers": candidate.answers,
-        "type": choice.head,
-        "score": min(math.exp(choice.log_prob), 1.0),
-        "start": first.start if first else 0,
-        "end": first.end if first else 0,
-        "expression": candidate.expression,
-        "evidence": evidence,
-        "head_scores": {head: math.exp(log_prob) for head, log_prob in head_log_probs.items()},
-        "value": value,
-        "scale": scale,
-    }

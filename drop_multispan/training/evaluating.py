@@ -13,8 +13,8 @@ from ..data.example import Example
 from ..data.preprocessing.deriving import as_examples
 from ..evaluation.scores import summarise
 from ..model.answering import Answered, answer
+from ..model.answers import Answer
 from ..model.config.errors import InputError
-from ..model.selection import Answer
 from .checks import refuse_stream
 from .cpu_kernels import cpu_kernels
 from .sources import with_unique_ids

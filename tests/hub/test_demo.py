@@ -16,7 +16,8 @@ from tiny import tiny_model
 from drop_multispan.cli import main
 from drop_multispan.commands import demo as command
 from drop_multispan.demo.answer_html import show_answer
-from drop_multispan.display.wording import cell_name, with_scale
+from drop_multispan.display.wording import cell_name
+from drop_multispan.model.answers import with_scale
 from drop_multispan.model.tables.finding import find_tables
 
 gradio = pytest.importorskip("gradio")

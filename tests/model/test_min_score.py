@@ -20,9 +20,17 @@ def test_answers_below_it_are_left_out(model):
 def test_if_none_reaches_it_the_answer_is_empty_but_keeps_its_score(model):
     best = model.predict(QUESTION, CONTEXT, heads=["arithmetic", "count"])
     empty = {"answer": "", "answers": [], "start": 0, "end": 0, "expression": None, "evidence": []}
-    expected = best | empty | {"value": None, "scale": ""}
+    expected = best | empty | {"value": None, "scale": "", "text": "", "reason": "unsure"}
     for ask in (model.predict, DropPipeline(model, device="cpu")):
         assert ask(QUESTION, CONTEXT, heads=["arithmetic", "count"], min_score=1) == expected
+
+
+def test_the_config_gives_the_default_which_a_call_overrides(model):
+    strict, heads = model.with_options(min_score=1.0), ["arithmetic", "count"]
+    assert strict.predict(QUESTION, CONTEXT, heads=heads)["reason"] == "unsure"
+    assert strict.predict(QUESTION, CONTEXT, heads=heads, min_score=0)["reason"] is None
+    assert strict.predict(QUESTION, CONTEXT, heads=heads, handle_impossible_answer=False)["reason"] is None
+    assert model.predict(QUESTION, CONTEXT, heads=heads, handle_impossible_answer=False, min_score=1)["answers"] == []
 
 
 @pytest.mark.parametrize("value", [-0.1, 50, float("nan"), "0.5", True])

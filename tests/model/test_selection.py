@@ -18,7 +18,7 @@ def chosen(selection, top_k=1, said=SAID):
         return (item and Candidate([item[0]], math.log(item[1])) for item in said[head])
 
     results = select(decode, {head: math.log(p) for head, p in HEADS.items()}, list(HEADS), selection, top_k)
-    return [(result["answer"], result["type"], round(result["score"], 3)) for result in results]
+    return [("".join(choice.candidate.answers), choice.head, round(math.exp(choice.log_prob), 3)) for choice in results]
 
 
 def test_each_rule_of_selection_gives_its_own_answer():

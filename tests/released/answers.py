@@ -10,7 +10,10 @@ QUESTIONS = [(question, passage["context"]) for passage in PASSAGES for question
 
 def record(model, question, context):
     """`by_head` shows a change in a head that seldom wins."""
-    by_head = {head: model.predict(question, context, heads=[head], top_k=2) for head in model.config.heads}
+    by_head = {
+        head: model.predict(question, context, heads=[head], top_k=2, handle_impossible_answer=head == "no_answer")
+        for head in model.config.heads
+    }
     for answers in by_head.values():
         for answer in answers:
             del answer["head_scores"]

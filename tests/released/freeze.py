@@ -20,7 +20,7 @@ from drop_multispan.model.calculation.operand_items import RELATION_PRIOR, TABLE
 from drop_multispan.model.heads.head_table import HEADS
 from drop_multispan.model.hints.hint_bits import Hint
 from drop_multispan.model.hints.table_hints import TableHint
-from drop_multispan.model.numbers.numerals import SCALES
+from drop_multispan.model.numbers.scales import SCALES
 from drop_multispan.training.recipes import built_in, load_recipe
 
 TRAINING_QUESTIONS = 2400

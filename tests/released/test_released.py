@@ -13,11 +13,25 @@ from drop_multispan import DropConfig, DropModel, Run, parse_arguments, read_exa
 from drop_multispan.model.calculation.operand_items import RELATION_PRIOR, TABLE_RELATION_PRIOR, Mark
 from drop_multispan.model.hints.hint_bits import Hint
 from drop_multispan.model.hints.table_hints import TableHint
-from drop_multispan.model.numbers.numerals import SCALES
+from drop_multispan.model.numbers.scales import SCALES
 from drop_multispan.training.recipes import load_recipe
 
 ORCHARDS = Path(__file__).parents[2] / "examples" / "orchards.csv"
 RELEASES = sorted(Path(__file__).parent.glob("format-*"))
+LOAVES = [question for question, context in QUESTIONS if "2.5 million loaves" in context]
+TOWNS = [question for question, context in QUESTIONS if "Sales by town" in context]
+# The parts of a record that a corrected misreading changes. "2.5 million" is no longer ranked or added as 2.5. A table
+# that is longer than a window is no longer counted or ranked against its figures.
+CORRECTED = {
+    ("format-1", "every-head"): dict.fromkeys(LOAVES, ("operation", "arithmetic"))
+    | {"By what percentage did prices rise?": ("operation", "answer")},
+    ("format-2", "every-head"): dict.fromkeys(LOAVES, ("operation", "yes_no"))
+    | dict.fromkeys(TOWNS, ("count",))
+    | {
+        "Which town had the highest sales in 2029?": ("answer", "passage_span", "count", "operation"),
+        "In which years did Sandholm exceed 700 thousand?": ("count", "operation", "yes_no"),
+    },
+}
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 
@@ -49,13 +63,25 @@ def assert_holds(now, then, where):
         assert now == then, where
 
 
+def without_additions(answer):
+    """A release cited no scale, and nothing that "A or B?" compared."""
+    if any(item.get("role") == "compared" for item in answer["evidence"]):
+        answer["expression"] = None
+    answer["evidence"] = [item for item in answer["evidence"] if "role" not in item]
+
+
 @pytest.mark.parametrize("name", ["paper-heads", "every-head"])
 def test_a_released_checkpoint_gives_its_answers_also_after_it_is_saved_again(release, name):
     recorded = [json.loads(line) for line in (release / f"{name}.jsonl").read_text().splitlines()]
     DropModel.from_pretrained(release / name).save_pretrained("again")
     for model in (DropModel.from_pretrained(release / name), DropModel.from_pretrained("again")):
         for (question, context), then in zip(QUESTIONS[: len(recorded)], recorded, strict=True):
-            assert_holds(record(model, question, context), then, question)
+            now = record(model, question, context)
+            for part in CORRECTED.get((release.name, name), {}).get(question, []):
+                then["by_head"].pop(part, None) or then.pop(part, None)
+            for answer in [now["answer"], *(answer for answers in now["by_head"].values() for answer in answers)]:
+                without_additions(answer)
+            assert_holds(now, then, question)
 
 
 def test_every_hint_keeps_the_bit_that_weights_have_learned():

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ...model.numbers.numerals import SCALES, format_number, rounded
+from ...model.numbers.numerals import format_number, rounded
+from ...model.numbers.scales import SCALES
 from ..dice import Dice
 from ..facts import Figure
 from .registry import Question, number

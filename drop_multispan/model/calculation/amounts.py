@@ -1,47 +1,43 @@
-"""Which readings of numbers can stand in one expression, and the scale that they give to its result."""
+"""Which numbers can stand in one expression, and the scale that they give to its result."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from ..numbers.numerals import SCALES, Numeral, parse_amount
+from ..numbers.numerals import parse_amount
+from ..numbers.scales import MULTIPLES, SCALES
+from ..tables.units import Measured, are_in_one_scale
 from ..text.gold import Gold
-from ..text.pair import Operand
-
-_MULTIPLES = ("billion", "million", "thousand")
 
 
 class Amount(NamedTuple):
-    """`scale` is None where the operands do not say, as in a table under "in thousands"."""
+    """`scale` is None where the operands do not state it, as in a table under "in thousands"."""
 
     value: Any
     scale: str | None
 
 
-def go_together(operands: Sequence[Operand], same_unit: bool = True) -> bool:
-    """No mention is used twice, and "2 million" is not taken as 2 beside a number in another scale.
-
-    With `same_unit`, as in a sum, a percentage does not go with millions either.
-    """
-    if len({(id(operand.text), operand.numeral.start) for operand in operands}) < len(operands):
+def go_together(numbers: Sequence[Measured], same_unit: bool = True) -> bool:
+    """No mention is used twice. With `same_unit`, as in a sum, a percentage does not go with "2 million"."""
+    if len({(id(number.text), number.numeral.start) for number in numbers}) < len(numbers):
         return False
-    numerals = [operand.numeral for operand in operands]
-    units = {"" if numeral.multiplied else numeral.scale for numeral in _in_multiples(numerals)}
-    with_percent = same_unit and any(numeral.scale == "percent" for numeral in numerals)
-    return len(units) <= (0 if with_percent else 1)
+    written = {number.numeral.scale for number in numbers}
+    return not (same_unit and "percent" in written and written.intersection(MULTIPLES))
 
 
-def amount_in_unit_of(result: Any, numerals: Sequence[Numeral], rescale: bool) -> Amount:
-    """A sum, a difference or a mean of these, or the like.
+def amount_in_unit_of(result: Any, numbers: Sequence[Measured], rescale: bool) -> Amount:
+    """A sum, a difference or a mean of `in_one_scale(numbers)`, or the like.
 
     With `rescale`, "$1.2 billion less $900 million" is 300 million. Otherwise it is 300000000.
     """
-    multiples = _in_multiples(numerals)
-    if not multiples:
-        return Amount(result, "percent" if any(numeral.scale == "percent" for numeral in numerals) else None)
-    if not multiples[0].multiplied:
-        return Amount(result, multiples[0].scale)
-    scales = [scale for scale in _MULTIPLES if any(numeral.scale == scale for numeral in multiples)]
+    scales = [scale for scale in (*MULTIPLES, "") if any(number.scale == scale for number in numbers)]
+    if are_in_one_scale(numbers):
+        stated = [number for number in numbers if number.scale in MULTIPLES and number.note is None]
+        if not stated:
+            return Amount(result, "percent" if any(number.scale == "percent" for number in numbers) else None)
+        if stated[0].factor != 1:
+            return Amount(result, stated[0].scale)
+        scales = [scale for scale in scales if scale]
     if not rescale or len(scales) == 1:
         return Amount(result, "")
     scale = next((scale for scale in scales if abs(result) >= SCALES[scale]), scales[-1])
@@ -52,7 +48,7 @@ def targets(gold: Gold) -> list[Decimal]:
     """The results that can be the gold number: itself, and itself multiplied out."""
     if gold.number is None:
         return []
-    return [gold.number, gold.number * SCALES[gold.scale]] if gold.scale in _MULTIPLES else [gold.number]
+    return [gold.number, gold.number * SCALES[gold.scale]] if gold.scale in MULTIPLES else [gold.number]
 
 
 def agrees(amount: Amount, gold: Gold) -> bool:
@@ -83,7 +79,3 @@ def leaves_scale_open(strings: Sequence[str]) -> bool:
     """Whether these are all numbers, none of which states its scale."""
     amounts = [parse_amount(string) for string in strings]
     return bool(amounts) and all(amount is not None and not amount.scale for amount in amounts)
-
-
-def _in_multiples(numerals: Sequence[Numeral]) -> list[Numeral]:
-    return [numeral for numeral in numerals if numeral.scale in _MULTIPLES]

@@ -68,7 +68,10 @@ def following(operands: Operands, formula: Formula) -> Iterator[Expression]:
     def sets_of(size: int) -> list[Chosen]:
         return list(filter(follows, combinations(mentioned, size))) if size in formula.sizes else []
 
-    lines = [(number,) for number, line in enumerate(operands.lines) if follows(line)]
+    whole = [
+        (number, line) for number, line in enumerate(operands.lines) if len(line.members) == len(line.line.figures)
+    ]
+    lines = [(number,) for number, line in whole if follows(line.members)]
     for name in on_numbers:
         arrangement = operands.table[name].operands
         if isinstance(arrangement, Line):

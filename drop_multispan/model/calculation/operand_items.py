@@ -17,10 +17,12 @@ from ..hints.naming import namings
 from ..network.layers import Tensors, pick
 from ..numbers.numerals import Numeral
 from ..tables.cells import NO_CELL
-from ..tables.grid import cell_years, lines
+from ..tables.grid import TableLine, cell_years, lines
 from ..text.pair import Pair
 from ..text.tokenized_text import Text
 from .operation_table import Operation
+
+FEWEST_MEMBERS = 16
 
 ITEM_INPUTS = {
     "tokens": "int32",
@@ -74,11 +76,15 @@ class Item(NamedTuple):
     unsigned: bool = False
 
 
-class Items:
-    """A pair's numbers, then its dates. The heads that take both share one list, and the work on it.
+class OfferedLine(NamedTuple):
+    """A row or a column. It is scored by its `members`, which are indices of items, and is always computed whole."""
 
-    `lines` are rows and columns, as indices of items.
-    """
+    line: TableLine
+    members: list[int]
+
+
+class Items:
+    """A pair's numbers, then its dates. The heads that take both share one list, and the work on it."""
 
     def __init__(self, pair: Pair, with_numbers: bool, with_dates: bool) -> None:
         self.pair = pair
@@ -97,7 +103,8 @@ class Items:
     @cached_property
     def inputs(self) -> Lists:
         """The lists of `ITEM_INPUTS` that do not depend on the operations."""
-        sizes = [float(value) for value in self.values(None).values()]
+        factors = [item.found.factor for item in self._numbers if isinstance(item.found, Numeral)]
+        sizes = [float(value * factor) for value, factor in zip(self.values(None).values(), factors, strict=True)]
         sizes += [item.found.ordinal for item in self._days if isinstance(item.found, Date)]
         rank_of = {size: rank for rank, size in enumerate(sorted(set(sizes)))}
         codes: dict[str, int] = {}
@@ -105,9 +112,9 @@ class Items:
             "tokens": [item.token for item in self.all],
             "measures": [codes.setdefault(item.measure, len(codes)) for item in self.all],
             "ranks": [rank_of[size] for size in sizes],
-            "line_sizes": [len(line) for line in self.lines],
-            "line_members": [item for line in self.lines for item in line],
-            "line_numbers": [number for number, line in enumerate(self.lines) for _ in line],
+            "line_sizes": [len(line.members) for line in self.lines],
+            "line_members": [item for line in self.lines for item in line.members],
+            "line_numbers": [number for number, line in enumerate(self.lines) for _ in line.members],
         }
 
     def _table_inputs(self) -> Lists:
@@ -131,7 +138,7 @@ class Items:
 class Operands:
     """`values[name][i]` is the value of `items[i]` to that operation; those that it cannot take are left out.
 
-    `cued` names the operations whose cue words the question has. `lines` are rows and columns, as indices of items.
+    `cued` names the operations whose cue words the question has.
     """
 
     def __init__(self, pair: Pair, table: Mapping[str, Operation]) -> None:
@@ -229,15 +236,26 @@ def _date_values(days: Sequence[Item], of_date: Any, first_index: int) -> dict[i
     return {index: Decimal(value) for index, value in values.items() if value is not None}
 
 
-def _lines_of_items(passage: Text, numbers: Sequence[Item]) -> list[list[int]]:
-    """A line that has lost a number to `max_operands` would give a wrong sum, and is left out."""
+def _lines_of_items(passage: Text, numbers: Sequence[Item]) -> list[OfferedLine]:
+    """`max_operands` can take members from a line. One that keeps only a few says too little to be scored."""
     if not lines(passage):
         return []
     signed = ((index, item) for index, item in enumerate(numbers) if item.text is passage and not item.unsigned)
-    index_of = {id(item.found): index for index, item in signed}
-    item_of = [index_of.get(id(numeral), -1) for numeral in passage.numerals]
-    found = ([item_of[numeral] for numeral in line] for line in lines(passage))
-    return [line for line in found if -1 not in line]
+    index_of = {item.found.anchor: index for index, item in signed}
+    offered = []
+    for line in lines(passage):
+        anchors = (passage.numerals[figure.numeral].anchor for figure in line.figures)
+        members = [index_of[anchor] for anchor in anchors if anchor in index_of]
+        if len(members) >= min(len(line.figures), FEWEST_MEMBERS):
+            offered.append(OfferedLine(line, members))
+    return offered
+
+
+def items_of_line(pair: Pair, line: TableLine) -> list[Item]:
+    passage = pair.passage
+    numerals = [(passage.numerals[f.numeral], passage.numeral_tokens.item(f.numeral)) for f in line.figures]
+    measure_of, offset = measures(passage), len(pair.question)
+    return [Item(numeral, passage, token + offset, measure_of[numeral.anchor]) for numeral, token in numerals]
 
 
 def _own_marks(item: Item, pair: Pair) -> int:

@@ -9,6 +9,8 @@ import regex
 from ..english.cues import (
     ADDS,
     ANY_QUESTION,
+    AT_LEAST,
+    AT_MOST,
     AVERAGE,
     AVERAGE_CHANGE,
     CHANGE,
@@ -58,7 +60,8 @@ class Operation(NamedTuple):
     """`compute` takes decimals, and NumPy arrays too; `expression` takes their texts.
 
     `cue` finds the words that usually ask for it. `of_date` makes it an operation on dates: it gives a date's value, or
-    None if the date will not do. `inexact` results are always rounded. `relation` is a comparison's sign.
+    None if the date will not do. `inexact` results are always rounded. `relation` is a comparison's sign, and
+    with `limit_last` a number of the question is its second operand. One that `gathers` takes any number of operands.
     """
 
     cue: regex.Pattern
@@ -70,6 +73,8 @@ class Operation(NamedTuple):
     inexact: bool = False
     shown: Order = Order.AS_CHOSEN
     relation: str = ""
+    limit_last: bool = False
+    gathers: bool = False
 
 
 def _between(cue: regex.Pattern, unit: str, length: int, of_date: Callable[[Date], int | None]) -> Operation:
@@ -131,7 +136,7 @@ OPERATIONS = {
     "months_between": _between(IN_MONTHS, "full months", _DAYS_IN_ANY_MONTH, _in_parts_of_months),
     "calendar_months_between": _between(IN_MONTHS, "calendar months", 1, _in_calendar_months),
     "years_between": _between(IN_YEARS, "full years", _DAYS_IN_ANY_YEAR, _in_parts_of_years),
-    "mean": Operation(AVERAGE, _mean, _as_mean, Unordered(range(2, MAX_OPERANDS + 1)), inexact=True),
+    "mean": Operation(AVERAGE, _mean, _as_mean, Unordered(range(2, MAX_OPERANDS + 1)), inexact=True, gathers=True),
     "product": Operation(PRODUCT, lambda a, b: a * b, "{} * {}".format, Unordered(range(2, 3)), Unit.AMOUNT),
     "ratio": Operation(RATIO, lambda a, b: a / b, "{} / {}".format, unit=Unit.NONE, inexact=True),
     "percent_of": Operation(SHARE, lambda a, b: 100 * a / b, "100 * {} / {}".format, unit=Unit.PERCENT, inexact=True),
@@ -145,10 +150,10 @@ OPERATIONS = {
     # The arithmetic head can give the next six too. As a choice among valid expressions they need less data.
     "number": Operation(ANY_QUESTION, lambda a: a, "{}".format, _ONE),
     "difference": Operation(ANY_QUESTION, lambda a, b: abs(a - b), "{} - {}".format, shown=Order.FALLING),
-    "sum": Operation(ANY_QUESTION, _total, _as_total),
+    "sum": Operation(ANY_QUESTION, _total, _as_total, gathers=True),
     "complement": Operation(THE_REST, lambda a: 100 - a, "100 - {}".format, _ONE, Unit.PERCENT),
     "change": Operation(CHANGE, lambda old, new: new - old, "{1} - {0}".format),
-    "total": Operation(ADDS, _total, _as_total, Unordered(range(3, MAX_OPERANDS + 1))),
+    "total": Operation(ADDS, _total, _as_total, Unordered(range(3, MAX_OPERANDS + 1)), gathers=True),
     "signed_percent_change": Operation(
         PERCENT_CHANGE,
         lambda old, new: 100 * (new - old) / old,
@@ -200,3 +205,19 @@ COMPARISONS = {
     "earlier": Operation(IS_EARLIER, lambda a, b: a < b, "{} < {}".format, of_date=_in_calendar_order, relation="<"),
     "later": Operation(IS_LATER, lambda a, b: a > b, "{} > {}".format, of_date=_in_calendar_order, relation=">"),
 }
+
+
+def _with_limit(compute: Callable[..., Any], relation: str) -> dict[str, Operation]:
+    """Whichever comparison of amounts the model chooses is this one. It scores the operands as it has learned to."""
+    changes: Any = {"compute": compute, "expression": f"{{}} {relation} {{}}".format, "relation": relation}
+    return {name: row if row.of_date else row._replace(**changes, limit_last=True) for name, row in COMPARISONS.items()}
+
+
+_AT_LEAST = _with_limit(lambda a, b: a >= b, ">=")
+_AT_MOST = _with_limit(lambda a, b: a <= b, "<=")
+
+
+def comparisons_for(question: str) -> dict[str, Operation]:
+    """ "At least" and "at most" leave no doubt of the comparison."""
+    question = question.lower()
+    return _AT_MOST if AT_MOST.search(question) else _AT_LEAST if AT_LEAST.search(question) else COMPARISONS

@@ -75,6 +75,9 @@ class DropConfig(DataclassConfig):
         per_call=True,
         shapes_rows=False,
     )
+    min_score: float = _option(
+        0.0, "Decline where the best answer's score is below this.", least=0, per_call=True, shapes_rows=False
+    )
     precision: str = _option(
         "auto",
         "The encoder's precision in answering.",
@@ -108,6 +111,9 @@ class DropConfig(DataclassConfig):
     wide_numerals: bool = _option(True, "Also read ordinals, per-units, fractions and millions as numbers.")
     round_results: bool = _option(True, "Compute in decimals. If false, in binary floats, with their noise.")
     year_ranges: bool = _option(False, "Read the 18 of '1914-18' as 1918.")
+    day_first: bool = _option(
+        None, "Whether 03/05/2020 is the 3rd of May. Default: as the text's other dates show.", per_call=True
+    )
     question_numbers: bool = _option(False, "Let the question's numbers be operands.")
     magnitudes: bool = _option(False, "Let an operation also take a negative number without its sign.")
     max_operands: int = _option(
@@ -244,10 +250,12 @@ class DropConfig(DataclassConfig):
             if least is not None and value is not None and not (numeric and value >= least):
                 kind = "whole number" if whole else "number"
                 raise InputError(f"{name} must be a {kind} of at least {least}, not {value!r}.")
-            if option.type is bool and not isinstance(value, bool):
+            if option.type is bool and not isinstance(value, bool) and (value, name) != (None, "day_first"):
                 raise InputError(f"{name} must be true or false, not {value!r}.")
             if name.endswith("dropout") and value is not None and value >= 1:
                 raise InputError(f"{name} must be below 1, not {value!r}.")
+        if self.min_score > 1:
+            raise InputError(f"min_score must be a number from 0 to 1, not {self.min_score!r}.")
         numbers = self.standard_numbers
         if not isinstance(numbers, list) or not all(isinstance(n, int | float) and math.isfinite(n) for n in numbers):
             raise InputError(f"standard_numbers must be a list of numbers, not {numbers!r}.")

@@ -60,6 +60,30 @@ IS_EQUAL = regex.compile(r"\b(?:same|equal\w*|unchanged|identical|flat|match\w*)
 IS_EARLIER = EARLY
 IS_LATER = LATE
 
+AT_LEAST = regex.compile(
+    r"\b(?:at least|(?:no|not) (?:less|fewer|lower)|or (?:more|above|over|higher|greater)|reach\w*)\b"
+)
+AT_MOST = regex.compile(r"\b(?:at most|(?:no|not) (?:more|higher|greater)|or (?:less|fewer|below|under|lower))\b")
+ANY_COMPARISON = regex.compile(
+    rf"{AT_LEAST.pattern}|{CHANGE.pattern}|\b(?:as \w+ as|beat\w*|top\w*|exactly|cheap\w*|ahead|behind|enough)\b"
+)
+
+# What an answer from a table must rest on.
+
+_SUPERLATIVE = r"(?!interest|invest|request|harvest|forest|suggest|contest|protest|arrest|\w+(?:th|mid)west)\w{3,}est"
+RANKS = regex.compile(rf"\b(?<!at )(?:most|least|top|best|worst|m(?:ax|in)(?:imum)?|{_SUPERLATIVE})\b")
+BY_POSITION = regex.compile(
+    r"\b(?:first|second|third|last|next|previous|prior|preceding|both|other|others|rest|remaining|except|exclud\w+)\b"
+)
+SUMS_UP = regex.compile(rf"{AVERAGE.pattern}|\b(?:total|sum|combined|altogether|in all|overall)\b")
+GATHERS_ROWS = regex.compile(rf"{RANKS.pattern}|{SUMS_UP.pattern}|\b(?:how many|number of|count|list|all|every|last)\b")
+DERIVED = regex.compile(r"\b(?:margins?|ratios?|proportion|percentage|per (?!cent)\w+|average|growth rate)\b")
+# Words that say how to calculate, and not what with.
+METHOD_WORD = regex.compile(
+    rf"{CHANGE.pattern}|{SUMS_UP.pattern}|{HIGH.pattern}|{LOW.pattern}|{ANY_COMPARISON.pattern}|per|calcul|comp[au]|"
+    r"amount|value|figure|number|year|fiscal|fy|period|quarter|total|times|net|over|under|above|below|exceed|respect"
+)
+
 # The form of the answer.
 
 _PLACES = {"no": 0, "zero": 0, "one": 1, "a": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5}

@@ -3,6 +3,7 @@
 import calendar
 import datetime
 from bisect import bisect_left
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -51,6 +52,7 @@ _DATE = regex.compile(
     rf"|(?=[JFMASONDjfmasond][aepucoAEPUCO][nbrylgptvcNBRYLGPTVC])(?:{_JOINED_MONTH_FIRST}|{_MONTH_FIRST})"
     rf"|(?=[fstenFSTEN][\p{{L}}\-]{{4,14}}+\s++(?:of|OF|Of|day|[fsten]\p{{L}}++\s++of)\b){_WORDS_FIRST})"
 )
+_IN_DIGITS = regex.compile(rf"\b(?=\d)(?<!\d[.,]){_ALL_DIGITS}")
 _FIRST_SHORT_YEAR = 1969  # "69" is 1969 and "68" is 2068, as in POSIX
 _LEAP_YEAR = 2000
 
@@ -66,7 +68,8 @@ _NEW_YEAR_MONTHS = 6  # a story that seems to go back by this many months has pa
 class Date(NamedTuple):
     """A date at `[start:end]`; 0 for a part that is unknown. `year_at` is where its year stands, if elsewhere.
 
-    `past_new_year` marks the end of "19 December to 26 January" in a text that names no year.
+    `past_new_year` marks the end of "19 December to 26 January" in a text that names no year. In a `guessed` date,
+    such as "03/05/2020", nothing showed which part is the day.
     """
 
     year: int
@@ -77,6 +80,7 @@ class Date(NamedTuple):
     anchor: int
     year_at: tuple[int, int] | None = None
     past_new_year: bool = False
+    guessed: bool = False
 
     @property
     def ordinal(self) -> int:
@@ -90,8 +94,8 @@ class Date(NamedTuple):
         return " ".join(str(part) for part in parts if part)
 
 
-def find_dates(text: str) -> list[Date]:
-    """The dates that name a month or a day, in order.
+def find_dates(text: str, day_first_at: Callable[[int], bool | None] = lambda character: None) -> list[Date]:
+    """The dates that name a month or a day, in order. `day_first_at` gives the order at a place, if that is known.
 
     >>> [date.spelled() for date in find_dates("7-9 May, then 23/06/1945")]
     ['7 May 1945', '9 May 1945', '23 June 1945']
@@ -100,11 +104,15 @@ def find_dates(text: str) -> list[Date]:
     if not matches:
         return []
     years = Years(text)
-    day_first = _writes_day_first(matches)
+    shown, likely = shown_day_first(text), _names_day_first(matches)
     dates: list[Date] = []
     for match in matches:
         previous = dates[-1] if dates else None
-        found = _in_digits(match, day_first) if match["one"] else _as_written(match, previous, years)
+        if match["one"]:
+            known = day_first_at(match.start())
+            found = _in_digits(match, shown if known is None else known, likely)
+        else:
+            found = _as_written(match, previous, years)
         if found and not found[0].year:
             year, year_at = _year_from_context(text, found[0], previous, years.found)
             found = [date._replace(year=year, year_at=year_at) for date in found]
@@ -138,31 +146,33 @@ def _is_meant_as_date(match: regex.Match) -> bool:
     return bool(match["day"]) and month not in _ALSO_VERBS
 
 
-def _writes_day_first(matches: list[regex.Match]) -> bool | None:
-    """The order of most of the dates in digits that show one, or else of those with a month's name; None if even."""
-    in_digits = [match for match in matches if match["one"]]
+def shown_day_first(text: str) -> bool | None:
+    """The order of most of the dates in digits that show one by a part above 12; None if there is no such order."""
+    in_digits = list(_IN_DIGITS.finditer(text))
     day_first = sum(1 for match in in_digits if int(match["one"]) > len(MONTHS))
     month_first = sum(1 for match in in_digits if int(match["other"]) > len(MONTHS))
-    if day_first == month_first:
-        named = [match for match in matches if match["day"] and (match["month"] or "").isalpha()]
-        day_first = sum(1 for match in named if match.start("day") < match.start("month"))
-        month_first = len(named) - day_first
     return None if day_first == month_first else day_first > month_first
 
 
-def _in_digits(match: regex.Match, day_first: bool | None) -> list[Date]:
+def _names_day_first(matches: list[regex.Match]) -> bool | None:
+    """The order of most of the dates with a month's name."""
+    named = [match for match in matches if match["day"] and (match["month"] or "").isalpha()]
+    day_first = sum(1 for match in named if match.start("day") < match.start("month"))
+    return None if 2 * day_first == len(named) else 2 * day_first > len(named)
+
+
+def _in_digits(match: regex.Match, day_first: bool | None, likely: bool | None) -> list[Date]:
     """The date of "03/05/2020", unless the calendar has no such day."""
-    if int(match["one"]) > len(MONTHS):
-        day_first = True
-    elif int(match["other"]) > len(MONTHS):
-        day_first = False
+    one, other, guessed = int(match["one"]), int(match["other"]), False
+    if max(one, other) > len(MONTHS):
+        day_first = one > len(MONTHS)
     elif day_first is None:
-        day_first = match["joint"] == "."
+        day_first, guessed = match["joint"] == "." if likely is None else likely, one != other
     day_part, month_part = ("one", "other") if day_first else ("other", "one")
     day, month = int(match[day_part]), int(match[month_part])
     if month > len(MONTHS) or day > calendar.monthrange(_LEAP_YEAR, month)[1]:
         return []
-    return [Date(_year_number(match["year"]), month, day, match.start(), match.end(), match.start(day_part))]
+    return [Date(_year_number(match["year"]), month, day, *match.span(), match.start(day_part), guessed=guessed)]
 
 
 def _as_written(match: regex.Match, previous: Date | None, years: Years) -> list[Date]:

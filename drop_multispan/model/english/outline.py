@@ -9,6 +9,7 @@ import regex
 
 from ..numbers.numerals import Numeral
 from ..numbers.signs import CURRENCY, ending_with, has_currency
+from ..numbers.year_numbers import is_year
 from ..text.tokenized_text import Text, per_text
 from .dates import Date, find_dates
 from .sentences import sentence_starts
@@ -52,7 +53,6 @@ _RANGE_UNIT_AFTER = regex.compile(
 )
 _TO_A_PERCENTAGE = regex.compile(r"[-–]\d[\d.]{0,8}\s*+(?:%|per\s*cent)")  # after the 10 of "10-15 percent"
 _CURRENCY = regex.compile(CURRENCY)
-_FIRST_YEAR, _LAST_YEAR = 1000, 2100
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 
 
@@ -134,7 +134,13 @@ def outline(text: Text) -> Outline:
 
 @per_text
 def dates(text: Text) -> list[Date]:
-    return find_dates(text.string)
+    """The order of day and month is the config's, or else that of the date's table, or else the text's."""
+
+    def day_first_at(character: int) -> bool | None:
+        settled = text.config.day_first
+        return text.conventions_at(character).day_first if settled is None else settled
+
+    return find_dates(text.string, day_first_at)
 
 
 @per_text
@@ -184,8 +190,8 @@ def _is_money(string: str, numeral: Numeral) -> bool:
 
 
 def _looks_like_year(string: str, numeral: Numeral) -> bool:
-    written = string[numeral.start : numeral.end]
-    return _FIRST_YEAR <= numeral.value <= _LAST_YEAR and len(written) <= len(str(_LAST_YEAR)) and written.isdigit()
+    """By its value, so that the 45 of "1939-45" can be one too."""
+    return string[numeral.start : numeral.end].isdigit() and is_year(str(numeral.value), recent=False)
 
 
 def _score_characters(string: str) -> set[int]:

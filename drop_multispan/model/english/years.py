@@ -6,13 +6,14 @@ from typing import NamedTuple
 import regex
 
 from ..numbers.signs import ending_with
+from ..numbers.year_numbers import ANY_YEAR
 
-_FOUR_DIGITS = regex.compile(r"(?:1\d{3}|20\d\d)(?<!(?:[\w$£€]|\d\.|\d{3},)\d{4})(?![\w%]|[.,]\d)")
+_FOUR_DIGITS = regex.compile(rf"{ANY_YEAR}(?<!(?:[\w$£€]|\d\.|\d{{3}},)\d{{4}})(?![\w%]|[.,]\d)")
 _PEOPLE = r"men|women|children|people|soldiers|troops|infantry|cavalry|horsemen|civilians|prisoners|employees|workers"
 _NOT_PLURAL = r"was|has|does|its|hers|always|towards|onwards|afterwards|besides|perhaps|whereas|series|sees|marks"
 PLURAL_NOUN = rf"(?:(?P<people>{_PEOPLE})|(?!(?:{_NOT_PLURAL})\b)[a-z]{{2,20}}[^\Wsui]s)\b"
 _THINGS_AFTER = regex.compile(rf"\s++(?:\p{{L}}{{4,20}}\s++(?={_PEOPLE}))?(?P<noun>{PLURAL_NOUN})")
-_THINGS_COUNTED = regex.compile(rf"\d(?<!\b(?:1\d{{3}}|20\d\d))\s++(?P<noun>{PLURAL_NOUN})")
+_THINGS_COUNTED = regex.compile(rf"\d(?<!\b{ANY_YEAR})\s++(?P<noun>{PLURAL_NOUN})")
 _YEAR_WORD_BEFORE = ending_with(
     r"(?i:\b(?:in|since|until|till|during|before|after|by|the|its|their|his|her|our|fiscal|year|early|late|mid)\s+"
     r"|\b(?:spring|summer|autumn|fall|winter|end|start|beginning|as)\s+of\s+|['’]s\s+|[-–/])"

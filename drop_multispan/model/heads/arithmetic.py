@@ -16,12 +16,14 @@ from torch import Tensor, nn
 from ..calculation.amounts import Amount, amount_in_unit_of, go_together, is_derived, targets
 from ..calculation.long_sums import long_sums
 from ..calculation.terms import Terms, is_subtracted, operand_of, signed_value, term_of
+from ..checks.checking import checked_sum
 from ..config.configuration_drop import DropConfig
 from ..network.layers import FeedForward, Tensors, kl_divergence, masked_logsumexp, pick, tuples
 from ..numbers.numerals import format_number
+from ..tables.units import Measured, as_the_table_writes, in_one_scale, measured_numerals
 from ..text.formula import Formula
 from ..text.gold import Gold
-from ..text.pair import Operand, Pair
+from ..text.pair import Pair
 from ..text.words import Range
 from .head import Arrays, Candidate, Encoded, Head, Lists
 
@@ -94,10 +96,14 @@ class ArithmeticHead(Head):
         def candidate(terms: Terms) -> Candidate:
             log_prob = float(output["unused"] + odds[list(terms)].sum())
             terms = tuple(sorted(terms, key=lambda term: (is_subtracted(term), term)))
-            evidence = [pair.evidence(text, numeral.start, numeral.end) for numeral, text in _from_text(pair, terms)]
-            value, scale = _amount_of(pair, sum(signed_value(term, values) for term in terms), terms)
+            numbers, in_scale = _from_text(pair, terms), _in_one_scale(pair, values, terms)
+            evidence = [pair.evidence(number.text, number.numeral.start, number.numeral.end) for number in numbers]
+            if in_scale != values:
+                evidence += dict.fromkeys(pair.scale_evidence(number.note) for number in numbers if number.note)
+            value, scale = _amount_of(pair, sum(signed_value(term, in_scale) for term in terms), terms)
             token = _tokens_of(pair, terms)[-1]
-            return Candidate([format_number(value)], log_prob, evidence, _expression(values, terms), scale, token)
+            found = Candidate([format_number(value)], log_prob, evidence, _expression(in_scale, terms), scale, token)
+            return checked_sum(pair, found, numbers)
 
         by_operand = odds.reshape(-1, 2).tolist()
         best = tuple(term_of(at, minus > plus) for at, (plus, minus) in enumerate(by_operand) if max(plus, minus) > 0)
@@ -125,8 +131,18 @@ def _text_indices(pair: Pair, terms: Sequence[int]) -> list[int]:
     return [index for index in indices if index >= 0]
 
 
-def _from_text(pair: Pair, terms: Sequence[int]) -> list[Operand]:
-    return [pair.operands[index] for index in _text_indices(pair, terms)]
+def _from_text(pair: Pair, terms: Sequence[int]) -> list[Measured]:
+    operands = (pair.operands[index] for index in _text_indices(pair, terms))
+    numbers = [measured_numerals(text)[numeral.anchor] for numeral, text in operands]
+    return [as_the_table_writes(number, numbers) if number.text is pair.question else number for number in numbers]
+
+
+def _in_one_scale(pair: Pair, values: list[Any], terms: Terms) -> list[Any]:
+    """The values, with those of these terms in one scale."""
+    changed, first = list(values), len(pair.config.standard_numbers)
+    for index, value in zip(_text_indices(pair, terms), in_one_scale(_from_text(pair, terms)), strict=True):
+        changed[first + index] = type(values[first + index])(value)
+    return changed
 
 
 def _tokens_of(pair: Pair, terms: Sequence[int]) -> list[int]:
@@ -134,7 +150,7 @@ def _tokens_of(pair: Pair, terms: Sequence[int]) -> list[int]:
 
 
 def _amount_of(pair: Pair, total: Any, terms: Terms) -> Amount:
-    return amount_in_unit_of(total, [operand.numeral for operand in _from_text(pair, terms)], pair.config.scales)
+    return amount_in_unit_of(total, _from_text(pair, terms), pair.config.scales)
 
 
 def _is_sum(pair: Pair, terms: Terms) -> bool:
@@ -143,8 +159,14 @@ def _is_sum(pair: Pair, terms: Terms) -> bool:
     return len({operand_of(term) for term in terms}) == len(terms) and bool(used) and go_together(used)
 
 
-def _giving_gold(pair: Pair, gold: Gold, total: Any, sums: Sequence[Terms]) -> list[Terms]:
-    return [terms for terms in sums if _is_sum(pair, terms) and is_derived(total, _amount_of(pair, total, terms), gold)]
+def _giving_gold(pair: Pair, gold: Gold, values: list[Any], sums: Sequence[Terms]) -> list[Terms]:
+    found = []
+    for terms in (terms for terms in sums if _is_sum(pair, terms)):
+        in_scale = _in_one_scale(pair, values, terms)
+        total = sum(signed_value(term, in_scale) for term in terms)
+        if is_derived(total, _amount_of(pair, total, terms), gold):
+            found.append(terms)
+    return found
 
 
 def _searched_sums(pair: Pair, gold: Gold) -> list[Terms]:
@@ -154,10 +176,10 @@ def _searched_sums(pair: Pair, gold: Gold) -> list[Terms]:
     found = [
         terms
         for total in totals
-        for terms in _giving_gold(pair, gold, total, _short_sums(values, total, config.max_terms))
+        for terms in _giving_gold(pair, gold, values, _short_sums(values, total, config.max_terms))
     ]
     if not found and config.max_terms > 2:
-        found = _giving_gold(pair, gold, totals[0], long_sums(pair, values, totals[0]))
+        found = _giving_gold(pair, gold, values, long_sums(pair, values, totals[0]))
     return found
 
 
@@ -171,9 +193,8 @@ def _sums_following(pair: Pair, gold: Gold, formula: Formula) -> list[Terms]:
         for operands in combinations(mentioned, size):
             if not formula.is_followed_by([values[operand] for operand in operands]):
                 continue
-            for signs in product([False, True], repeat=size):
-                terms = tuple(map(term_of, operands, signs))
-                found += _giving_gold(pair, gold, sum(signed_value(term, values) for term in terms), [terms])
+            sums = [tuple(map(term_of, operands, signs)) for signs in product([False, True], repeat=size)]
+            found += _giving_gold(pair, gold, values, sums)
     return found
 
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 from torch import Tensor
 
+from ..checks.checking import checked_count
 from ..config.configuration_drop import DropConfig
 from ..network.layers import NEVER, FeedForward, Tensors, log_subset_sums, pick
 from ..text.gold import Gold
@@ -63,4 +64,4 @@ class CountHead(Head):
         )
         for (count,), log_prob in ranked(output["counts"]):
             spans = (pair.span(int(firsts[word]), int(lasts[word])) for word in sorted(words[:count]))
-            yield Candidate([str(count)], log_prob, [span[1] for span in spans if span])
+            yield checked_count(pair, Candidate([str(count)], log_prob, [span[1] for span in spans if span]), count)

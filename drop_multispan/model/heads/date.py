@@ -10,6 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..checks.checking import checked_spans
+from ..checks.guesses import guessed_dates, operands_cut
 from ..config.configuration_drop import DropConfig
 from ..english.dates import Date, parse_date
 from ..english.outline import dates
@@ -67,7 +69,8 @@ class DateHead(Head):
             date, (day, year) = found[choice // len(PARTS)], PARTS[choice % len(PARTS)]
             places = [(date.start, date.end), *([date.year_at] if year and date.year_at else [])]
             evidence = [pair.evidence(pair.passage, *place) for place in places]
-            yield Candidate([date.spelled(day, year)], log_prob, evidence)
+            notes = [*guessed_dates([(pair.passage, date)]), *operands_cut(pair)]
+            yield checked_spans(pair, Candidate([date.spelled(day, year)], log_prob, evidence, notes=notes))
 
 
 def _dates(pair: Pair) -> tuple[list[Date], np.ndarray]:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 from torch import Tensor, nn
 
+from ..checks.verdict import NOT_FOUND, Objection
 from ..config.configuration_drop import DropConfig
 from ..network.layers import NEVER, Tensors, kl_divergence
 from ..text.gold import Gold
@@ -36,6 +37,7 @@ class Candidate(NamedTuple):
     """One derivation of an answer, with its log-probability given the head.
 
     A `scale` of None stands for that of the token `scale_token`, if the answer is a number that does not state its own.
+    One with an `objection` cannot be right. If it is the model's choice, there is no answer.
     """
 
     answers: list[str]
@@ -44,6 +46,16 @@ class Candidate(NamedTuple):
     expression: str | None = None
     scale: str | None = ""
     scale_token: int = 0
+    notes: Sequence[str] = ()
+    objection: Objection | None = None
+
+
+def overruled(candidate: Candidate) -> Candidate:
+    """For a caller who wants a guess: an objection that the passage lacks the answer is only a note."""
+    objection = candidate.objection
+    if objection is None or objection.reason != NOT_FOUND:
+        return candidate
+    return candidate._replace(objection=None, notes=[objection.note, *candidate.notes])
 
 
 class Head(nn.Module):

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from ..calculation.amounts import leaves_scale_open
+from ..checks.checking import checked_spans
 from ..config.configuration_drop import DropConfig
 from ..english.cues import size_asked
 from ..network.layers import NEVER, FeedForward, Tensors, pick
@@ -114,7 +115,8 @@ class MultiSpanHead(Head):
             if not spans:
                 return None
             first = int(firsts[marked[0][0]])
-            return Candidate(list(answers.values()), log_prob, evidence, scale=None, scale_token=first)
+            found = Candidate(list(answers.values()), log_prob, evidence, scale=None, scale_token=first)
+            return checked_spans(pair, found)
 
         def key(words: Range) -> tuple[str, ...] | None:
             span = pair.span(int(firsts[words[0]]), int(lasts[words[1]]))

@@ -25,6 +25,7 @@ from ..calculation.operand_items import (
 )
 from ..calculation.operand_matching import MATCHING_INPUTS, Matching, matching_inputs
 from ..calculation.operation_table import OPERATIONS, Operation
+from ..checks.checking import checked_expression, over_whole_line
 from ..config.configuration_drop import DropConfig
 from ..config.errors import InputError
 from ..network.layers import (
@@ -39,7 +40,7 @@ from ..network.layers import (
     pick,
     tuples,
 )
-from ..numbers.numerals import format_number
+from ..numbers.numerals import format_number, rounded
 from ..text.gold import Gold
 from ..text.pair import Pair
 from ..text.words import Range
@@ -88,9 +89,14 @@ class OperationHead(Head):
         return _operations_named(tuple(config.operations))
 
     @classmethod
+    def table_for(cls, pair: Pair) -> Mapping[str, Operation]:
+        """The same names, with what each means in this question."""
+        return cls.table(pair.config)
+
+    @classmethod
     def operands(cls, pair: Pair) -> Operands:
         if cls not in pair.memo:
-            pair.memo[cls] = Operands(pair, cls.table(pair.config))
+            pair.memo[cls] = Operands(pair, cls.table_for(pair))
         return pair.memo[cls]
 
     @classmethod
@@ -217,12 +223,17 @@ class OperationHead(Head):
     @staticmethod
     def candidate(expression: Expression, log_prob: float) -> Candidate | None:
         """None for an expression that has no result."""
-        result = expression.result(places_of(expression.operation, expression.operands.pair.question.string))
+        expression = over_whole_line(expression)
+        places = places_of(expression.operation, expression.operands.pair.question.string)
+        result = expression.result(places)
         if result is None:
             return None
         value, scale = expression.amount(result)
+        if places is not None and expression.converted:  # it may be back in a scale, with many more places
+            value = rounded(value, places)
         text, evidence = expression.shown()
-        return Candidate([format_number(value)], log_prob, evidence, text, scale, expression.scale_token)
+        found = Candidate([format_number(value)], log_prob, evidence, text, scale, expression.scale_token)
+        return checked_expression(found, expression)
 
 
 @lru_cache

@@ -13,10 +13,13 @@ from torch import Tensor, nn
 
 from ..config.configuration_drop import DropConfig
 from ..network.layers import Scorer, Tensors, pick
-from ..tables.declared_scales import SCALE_NAMES, declarations, token_scales
+from ..numbers.numerals import parse_amount
+from ..numbers.scales import MULTIPLES
+from ..tables.cells import NO_CELL
+from ..tables.declared_scales import SCALE_NAMES, note_at, scale_notes, token_scales
 from ..text.gold import Gold
-from ..text.pair import Pair
-from .head import Encoded, Lists
+from ..text.pair import Evidence, Pair
+from .head import Candidate, Encoded, Lists
 
 SCALE_WIDTH = 64
 MAX_SCALE_TOKENS = 16
@@ -35,8 +38,8 @@ class ScalePredictor(nn.Module):
 
     @staticmethod
     def inputs(pair: Pair) -> Lists:
-        notes = declarations(pair.passage)
-        return {"by_token": scales_by_rule(pair), "anywhere": [SCALE_NAMES.index(notes[0][1] if notes else "")]}
+        notes = scale_notes(pair.passage)
+        return {"by_token": scales_by_rule(pair), "anywhere": [SCALE_NAMES.index(notes[0].scale if notes else "")]}
 
     @staticmethod
     def labels(gold: Gold | None, tokens: Sequence[int]) -> Lists:
@@ -68,6 +71,39 @@ def scales_by_rule(pair: Pair) -> np.ndarray:
     return np.concatenate([token_scales(pair.question), token_scales(pair.passage)])
 
 
-def scale_at(token: int, pair: Pair, log_probs: np.ndarray | None) -> str:
-    """By the predictor's `log_probs`, [T, scales], or by the rules in a model that has none."""
-    return SCALE_NAMES[scales_by_rule(pair)[token] if log_probs is None else log_probs[token].argmax()]
+def value_and_scale(
+    candidate: Candidate, pair: Pair, log_probs: np.ndarray | None
+) -> tuple[float | None, str, list[Evidence]]:
+    """The answer as one number, its scale, and the words that declare that. A list of numbers has no value."""
+    in_passage = [place for place in candidate.evidence[:1] if place.source != "question" and not candidate.expression]
+    comma = any(pair.passage.conventions_at(place.at[0]).decimal_comma for place in in_passage)
+    amounts = [amount for string in candidate.answers if (amount := parse_amount(string, comma))]
+    if not amounts or len(amounts) < len(candidate.answers):
+        return None, "", []
+    value = float(amounts[0].value) if len(amounts) == 1 else None
+    if stated := {amount.scale for amount in amounts} - {""}:
+        return value, stated.pop() if len(stated) == 1 else "", []
+    if candidate.scale is not None:
+        return value, candidate.scale, []
+    return value, *scale_at(candidate.scale_token, pair, log_probs)
+
+
+def scale_at(token: int, pair: Pair, log_probs: np.ndarray | None) -> tuple[str, list[Evidence]]:
+    """The scale of the number at a token, and the words that declare it.
+
+    Thousands, millions and billions come only from such words. The predictor's `log_probs`, [T, scales], say whether
+    the number is a percentage, and in prose whether a note is meant for it.
+    """
+    at = token - len(pair.question)
+    note = note_at(pair.passage, at) if at >= 0 else None
+    in_prose = at < 0 or pair.passage.token_cells[at] == NO_CELL
+    by_rule = SCALE_NAMES[scales_by_rule(pair)[token]]
+    is_written = by_rule in MULTIPLES and (in_prose or note is None or note.scale != by_rule)
+    if log_probs is None or is_written:
+        scale = by_rule
+    elif (learned := SCALE_NAMES[log_probs[token].argmax()]) == "percent" or (in_prose and not learned):
+        scale = learned
+    else:
+        scale = note.scale if note and (note.scale in MULTIPLES or learned) else ""
+    is_declared = not is_written and scale in MULTIPLES
+    return scale, [pair.scale_evidence(note)] if note and is_declared else []

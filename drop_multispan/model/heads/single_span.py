@@ -7,6 +7,7 @@ import numpy as np
 from torch import Tensor, nn
 
 from ..calculation.amounts import leaves_scale_open
+from ..checks.checking import checked_spans
 from ..network.layers import NEVER, Tensors, masked_logsumexp, pick
 from ..text.gold import Gold
 from ..text.pair import Pair
@@ -56,10 +57,14 @@ class SingleSpanHead(Head):
             segments = np.append(text.segments, np.full(longest, DELIMITER))
             within = segments[firsts[:, None] + np.arange(longest)] == segments[firsts, None]
             scores[~within | (segments[firsts, None] == DELIMITER)] = NEVER
+        likeliest = int(output["end"].argmax() - output["start"].argmax()) + 1
+        is_cut = longest < likeliest <= len(text) and not text.table_tokens
+        notes = [f"The answer may be longer than max_answer_length ({longest} tokens)."] if is_cut else []
         for (row, extra), log_prob in ranked(scores):
             first = int(firsts[row]) + offset
             if span := pair.span(first, first + extra, whole_words):
-                yield Candidate([span[0]], log_prob, [span[1]], scale=None, scale_token=first)
+                found = Candidate([span[0]], log_prob, [span[1]], scale=None, scale_token=first, notes=notes)
+                yield checked_spans(pair, found)
 
 
 def borrow_answer_layer(ends: nn.Linear, source: nn.Module) -> bool:

@@ -10,7 +10,8 @@ from itertools import permutations
 from ..calculation.expression_search import MAX_WIDER_SEARCH, following, nearest_items
 from ..calculation.expressions import Expression
 from ..calculation.operand_items import Operands
-from ..calculation.operation_table import COMPARISONS, Operation
+from ..calculation.operation_table import COMPARISONS, Operation, comparisons_for
+from ..checks.checking import checked_expression
 from ..config.configuration_drop import DropConfig
 from ..english.dates import Date
 from ..text.formula import Formula
@@ -26,6 +27,10 @@ class YesNoHead(OperationHead):
     @staticmethod
     def table(config: DropConfig) -> Mapping[str, Operation]:
         return COMPARISONS
+
+    @classmethod
+    def table_for(cls, pair: Pair) -> Mapping[str, Operation]:
+        return comparisons_for(pair.question.string)
 
     @classmethod
     def expressions(cls, pair: Pair, gold: Gold) -> list[Expression]:
@@ -46,7 +51,7 @@ class YesNoHead(OperationHead):
         if holds is None:
             return None
         text, evidence = expression.shown()
-        return Candidate(["yes" if holds else "no"], log_prob, evidence, text)
+        return checked_expression(Candidate(["yes" if holds else "no"], log_prob, evidence, text), expression)
 
 
 def _cued_claims(operands: Operands) -> Iterator[Expression]:
@@ -60,7 +65,7 @@ def _cued_claims(operands: Operands) -> Iterator[Expression]:
 def _stated_claims(operands: Operands, formula: Formula) -> Iterator[Expression]:
     if not formula.dates:
         for claim in following(operands, formula):
-            in_order = [abs(value) for value in claim.values] == formula.numbers
+            in_order = [abs(number.value) for number in claim.numbers] == formula.numbers
             if in_order and claim.operation.relation == formula.relation:
                 yield claim
         return

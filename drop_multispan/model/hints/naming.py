@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ..english.cues import BETWEEN, CHANGE
 from ..english.outline import outline
-from ..tables.grid import Grid, Heading, grids, years_named
+from ..numbers.year_numbers import years_named
+from ..tables.grid import Grid, Heading, grids
 from ..text.pair import Pair, per_pair
 
 NEARLY_BEST = 0.99

@@ -5,8 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..english.cues import EARLY, HIGH, LATE, LOW
-from ..english.outline import Outline, outline
+from ..english.outline import YEAR, Outline, dates, measures, outline
+from ..numbers.numerals import Numeral
+from ..tables.table import Place
 from ..text.pair import Pair
+from ..text.tokenized_text import Text
 from .hint_bits import NO_HINT, Hint
 from .quantities import quantities
 
@@ -23,9 +26,23 @@ _CROSSED_ORDER_COST = 4
 class _Option(NamedTuple):
     """What the passage says of an option. An unknown amount or time is NaN, which is neither more nor less."""
 
-    place: int
+    asked: slice  # its words in the question
+    words: list[int]  # and in the passage, the most telling first
+    numeral: int | None
     amount: float
     time: float
+
+    @property
+    def place(self) -> int:
+        return self.words[0]
+
+
+class OptionPlace(NamedTuple):
+    """An option's words in the passage, and the place of the amount or the date that the question asks about."""
+
+    words: list[int]
+    fact: Place | None
+    numeral: Numeral | None = None
 
 
 class _Wanted(NamedTuple):
@@ -39,6 +56,45 @@ class _Wanted(NamedTuple):
 
 def mark_options(question_bits: np.ndarray, passage_bits: np.ndarray, pair: Pair, pivot: int) -> None:
     """Add the hints of the options on either side of the word `pivot`, if the passage has both."""
+    found = _find_options(pair, pivot)
+    if found is None:
+        return
+    left, right, wanted = found
+    for option, rival in [(left, right), (right, left)]:
+        bits = _comparison(option, rival)
+        bits |= _verdict(bits, wanted)
+        question_bits[option.asked] |= bits.value
+        passage_bits[option.words] |= bits.value
+
+
+def option_places(pair: Pair) -> list[OptionPlace]:
+    """For the two options of a question with "or", if the passage has both."""
+    keys, text = pair.question.words.keys, pair.passage
+    found = _find_options(pair, max(place for place, key in enumerate(keys) if key == "or"))
+    if found is None:
+        return []
+    left, right, wanted = found
+    places = []
+    for option in (left, right):
+        if wanted.low or wanted.high:
+            numeral = None if option.numeral is None else text.numerals[option.numeral]
+            places.append(OptionPlace(option.words, numeral and (numeral.start, numeral.end), numeral))
+        else:
+            places.append(OptionPlace(option.words, _time_near(text, option.place) if any(wanted) else None))
+    return places
+
+
+def _time_near(text: Text, word: int) -> Place | None:
+    """The nearest date or year of a word's sentence."""
+    years = [numeral for numeral in text.numerals if measures(text)[numeral.anchor] == YEAR]
+    spans = [(date.start, date.end) for date in dates(text)]
+    spans += [(year.start, year.end) for year in years if not any(a <= year.start < b for a, b in spans)]
+    sentence = outline(text).sentence
+    near = [span for span in spans if sentence[text.words_at(*span)[0]] == sentence[word]]
+    return min(near, key=lambda span: abs(span[0] - text.words.spans[word][0]), default=None)
+
+
+def _find_options(pair: Pair, pivot: int) -> tuple[_Option, _Option, _Wanted] | None:
     keys, stems = pair.question.words.keys, outline(pair.question).stems
     start = _first_option_start(keys, pivot)
     left_words, right_words = slice(start, pivot), slice(pivot + 1, len(keys))
@@ -46,25 +102,18 @@ def mark_options(question_bits: np.ndarray, passage_bits: np.ndarray, pair: Pair
     left_places = _locate_option(outline(pair.passage), left_stems, right_stems)
     right_places = _locate_option(outline(pair.passage), right_stems, left_stems)
     if not left_places or not right_places:
-        return
+        return None
 
-    left_place, right_place = left_places[0], right_places[0]
-    left_amount, right_amount = _option_amounts(pair, left_place, right_place)
-    time = quantities(pair.passage).time
-    left = _Option(left_place, left_amount, time[left_place])
-    right = _Option(right_place, right_amount, time[right_place])
+    def option(asked: slice, words: list[int], numeral: int | None) -> _Option:
+        number = None if numeral is None else pair.passage.numerals[numeral]
+        amount = np.nan if number is None else float(number.value * number.factor)
+        return _Option(asked, words, numeral, amount, quantities(pair.passage).time[words[0]])
 
+    left_numeral, right_numeral = _option_amounts(pair, left_places[0], right_places[0])
     wanted = _wanted_by(keys[:start])
     if not any(wanted):  # an option may hold such a word itself, so the options are the last place to look
         wanted = _wanted_by(keys)
-    for words, places, option, rival in [
-        (left_words, left_places, left, right),
-        (right_words, right_places, right, left),
-    ]:
-        bits = _comparison(option, rival)
-        bits |= _verdict(bits, wanted)
-        question_bits[words] |= bits.value
-        passage_bits[places] |= bits.value
+    return option(left_words, left_places, left_numeral), option(right_words, right_places, right_numeral), wanted
 
 
 def _first_option_start(keys: list[str], pivot: int) -> int:
@@ -92,20 +141,20 @@ def _locate_option(passage: Outline, own: set[str], rival: set[str]) -> list[int
     return [place for place in places if passage.clause[place] == passage.clause[places[0]]]
 
 
-def _option_amounts(pair: Pair, left_place: int, right_place: int) -> tuple[float, float]:
-    """An amount near each place: two different ones of one measure, if possible."""
+def _option_amounts(pair: Pair, left_place: int, right_place: int) -> tuple[int, int] | tuple[None, None]:
+    """The index of an amount near each place: two different ones of one measure, if possible."""
     numbers = quantities(pair.passage)
     lefts, left_costs = _amounts_near(pair, left_place)
     rights, right_costs = _amounts_near(pair, right_place)
     if not len(lefts) or not len(rights):
-        return np.nan, np.nan
+        return None, None
     left, right = np.meshgrid(lefts, rights, indexing="ij")
     costs = np.add.outer(left_costs, right_costs)
     costs[numbers.measures[left] != numbers.measures[right]] += _UNLIKE_MEASURES_COST
     costs[left == right] += _SAME_AMOUNT_COST
     costs[(left < right) != (left_place < right_place)] += _CROSSED_ORDER_COST
     best = costs.argmin()
-    return numbers.values[left.flat[best]], numbers.values[right.flat[best]]
+    return int(left.flat[best]), int(right.flat[best])
 
 
 def _amounts_near(pair: Pair, place: int) -> tuple[np.ndarray, np.ndarray]:

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..english.cues import HIGH, INCLUSIVE, LOW, OVER, UNDER
 from ..english.outline import outline
-from ..numbers.numerals import SCALES
-from ..tables.declared_scales import cell_scales
-from ..tables.grid import Figure, Grid, Heading, grids, years_named
+from ..numbers.year_numbers import years_named
+from ..tables.grid import Figure, Grid, Heading, grids
+from ..tables.units import as_the_table_writes, in_one_scale, measured_numerals
 from ..text.pair import Pair
 from ..text.tokenized_text import DELIMITER, Text, per_text
 from .naming import GridNaming, Naming, namings
@@ -263,18 +263,24 @@ def _limit_test(pair: Pair) -> Callable[[Figure], bool] | None:
         return None
     cue = (UNDER if under else OVER).search(question)
     limit = next((numeral for numeral in limits if numeral.start >= cue.start()), limits[-1])
-    inclusive, scales = bool(INCLUSIVE.search(question)), cell_scales(pair.passage)
+    inclusive, numbers = bool(INCLUSIVE.search(question)), measured_numerals(pair.passage)
 
     def meets(figure: Figure) -> bool:
-        value, bound = pair.passage.numerals[figure.numeral].value, limit.value
-        scale = pair.passage.numerals[figure.numeral].scale or scales[figure.cell]
-        if scale and limit.scale and "percent" not in (scale, limit.scale):
-            value, bound = value * SCALES[scale], bound * SCALES[limit.scale]
+        number = numbers[pair.passage.numerals[figure.numeral].anchor]
+        against = as_the_table_writes(measured_numerals(pair.question)[limit.anchor], [number])
+        value, bound = in_one_scale([number, against])
         if value == bound:
             return inclusive
         return value < bound if under else value > bound
 
     return meets
+
+
+def figures_meeting_limit(pair: Pair, naming: GridNaming) -> list[Figure] | None:
+    """Those in focus that meet the question's limit; None if it has none."""
+    meets = _limit_test(pair)
+    rows, columns = {*naming.rows.named, *naming.rows_of_cells}, set(naming.columns.named)
+    return None if meets is None else list(filter(meets, _compared(naming.grid, rows, columns)))
 
 
 def _bits_of_question(pair: Pair) -> np.ndarray:

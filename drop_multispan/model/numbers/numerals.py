@@ -7,24 +7,10 @@ import regex
 
 from .digits import Figure, find_figures
 from .number_words import MULTIPLIERS, Spoken, find_spoken
+from .scales import PERCENT_SIGN, SCALE_IN_FULL, SCALES
 from .signs import CURRENCY, MINUS, footnote_offsets, has_currency, may_be_negative, minus_sign_start, negative_brackets
+from .year_numbers import ANY_YEAR
 
-# The scales that an answer can have, and what a value in each is multiplied by. Trained weights follow this order.
-SCALES = {
-    "": Decimal(1),
-    "thousand": Decimal(10**3),
-    "million": Decimal(10**6),
-    "billion": Decimal(10**9),
-    "percent": Decimal("0.01"),
-}
-
-_SHORT_SCALES = {
-    "thousand": ["k"],
-    "million": ["m", "mm", "mn", "mln", "mil", "mio"],
-    "billion": ["b", "bn", "bln", "bil"],
-    "trillion": ["t", "tn", "trn"],
-}
-_SCALE_IN_FULL = {short: word for word, shorts in _SHORT_SCALES.items() for short in shorts}
 _MULTIPLIER = rf"(?:-|\s*+)(?P<word>(?ai:{'|'.join(MULTIPLIERS)}|bn|bln|mn|mln|trn))(?![A-Za-z\d])"
 _COUNTED_IN_MILLIONS = (
     r"people|users|customers|subscribers|viewers|shares|units|copies|tonnes|tons|dollars|euros|pounds"
@@ -35,14 +21,17 @@ _MULTIPLIER_AFTER = regex.compile(
     rf"|(?P<word>[mB])(?=\s++(?:{_COUNTED_IN_MILLIONS}|{CURRENCY}(?!\s*\d))(?!\w))"
 )
 _MULTIPLIER_AFTER_MONEY = regex.compile(
-    rf"{_MULTIPLIER}|(?:\s*+(?![btT]\b))?(?P<word>(?ai:{'|'.join(_SCALE_IN_FULL)}))\b(?![-&]\p{{L}}\b)"
+    rf"{_MULTIPLIER}|(?:\s*+(?![btT]\b))?(?P<word>(?ai:{'|'.join(SCALE_IN_FULL)}))\b(?![-&]\p{{L}}\b)"
 )
-_PERCENT_SIGN = r"(?:[%％]|(?i:per\s*+cent|pct)\b)"
-_PERCENT_AFTER = regex.compile(rf"(?:-(?=p)|\s*+){_PERCENT_SIGN}")
+_PERCENT_AFTER = regex.compile(rf"(?:-(?=p)|\s*+){PERCENT_SIGN}")
 # Some converted reports repeat a loss or a percentage in brackets: "-0.3 ( 0.3 )", "12% ( 12 % )".
 _REPETITION = regex.compile(r"(?P<percent>%)? \( (?P<digits>[\d.,]+) (?(percent)% )\)")
 _NIL_CELL = regex.compile(rf"\s*+(?:{CURRENCY}\s*+)?(?P<nil>(?:{MINUS}|[—―]){{1,3}}|(?i:nil))\s*+(?P<percent>%)?\s*+")
-_YEAR_BEFORE = regex.compile(r"(?<=(?<![\d.,])(1\d{3}|20\d\d)\s*[-–—/]\s*)\d\d?(?![-–/]?\d)")
+_YEAR_BEFORE = regex.compile(rf"(?<=(?<![\d.,])({ANY_YEAR})\s*[-–—/]\s*)\d\d?(?![-–/]?\d)")
+ERROR_VALUE = regex.compile(r"#(?:[A-Z][A-Z/0_]*+[!?]|N/A|#{2,})|Err:5\d\d")  # a spreadsheet's, such as "#DIV/0!"
+_WITH_DECIMAL_COMMA = regex.compile(r"(?<![\d.,])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)")
+_LONG_BEFORE_COMMA = regex.compile(r"\D{0,6}\d{4,},\d\d?\D{0,10}")  # in prose, "1914,15" is two years
+_MARKS_SWAPPED = str.maketrans(".,", ",.")
 _ENDS_IN_VULGAR_FRACTION = regex.compile(r"(?<=[¼-¾⅐-⅞])")
 
 _NUMBER_ANSWER = regex.compile(
@@ -50,7 +39,7 @@ _NUMBER_ANSWER = regex.compile(
 )
 _SHORT_LIST = regex.compile(r"\d+,\d\d?")
 _BEFORE_AMOUNT = regex.compile(rf"\+?\s*+(?:{CURRENCY}\s*+)?\+?")
-_AFTER_AMOUNT = regex.compile(rf"\s*+(?:{_PERCENT_SIGN}|{CURRENCY})?\.?")
+_AFTER_AMOUNT = regex.compile(rf"\s*+(?:{PERCENT_SIGN}|{CURRENCY})?\.?")
 _EXACT = Context(prec=200, rounding=ROUND_HALF_UP)
 
 
@@ -59,6 +48,7 @@ class Numeral(NamedTuple):
 
     Readings of one mention have the same `start`. `scale` is the one that the mention is written with, as a key of
     `SCALES`. In "2.5 million" one reading has the value 2.5, and the other, which is `multiplied`, 2500000.
+    `value * factor` is the whole amount in either.
     """
 
     value: Decimal
@@ -67,14 +57,17 @@ class Numeral(NamedTuple):
     anchor: int
     scale: str = ""
     multiplied: bool = False
+    factor: int = 1
 
 
-def find_numerals(text: str, *, wide: bool = True, year_ranges: bool = False, cell: bool = False) -> list[Numeral]:
+def find_numerals(
+    text: str, *, wide: bool = True, year_ranges: bool = False, cell: bool = False, decimal_comma: bool = False
+) -> list[Numeral]:
     """The numbers of a text, in order.
 
     Without `wide`, ordinals, numbers with a unit attached and second readings are left out. `year_ranges` reads the
     45 of "1939-45" as 1945. `cell` says that the text is one whole cell of a table, where brackets mean a loss or a
-    footnote, and a dash means 0.
+    footnote, and a dash means 0. With `decimal_comma`, "1.250" is 1250.
 
     >>> [format_number(numeral.value) for numeral in find_numerals("From $(30) to $2.5m")]
     ['-30', '2.5', '2500000']
@@ -82,6 +75,11 @@ def find_numerals(text: str, *, wide: bool = True, year_ranges: bool = False, ce
     if cell and (nil := _NIL_CELL.fullmatch(text)):
         start, end = nil.span("nil")
         return [Numeral(Decimal(0), start, end, start, "percent" if nil["percent"] else "")]
+
+    if "#" in text or text.startswith("Err:"):
+        text = ERROR_VALUE.sub(lambda error: "#" * len(error[0]), text)
+    if decimal_comma or (cell and _LONG_BEFORE_COMMA.fullmatch(text)):
+        text = _WITH_DECIMAL_COMMA.sub(lambda number: number[0].translate(_MARKS_SWAPPED), text)
 
     found: list[Numeral] = []
     footnotes = footnote_offsets(text, cell)
@@ -126,14 +124,14 @@ def parse_number(answer: str) -> Decimal | None:
     return -figure.value if match["sign"] else figure.value
 
 
-def parse_amount(answer: str) -> Numeral | None:
+def parse_amount(answer: str, decimal_comma: bool = False) -> Numeral | None:
     """The amount that an answer is, in the unit of its scale, if it is one amount and no more.
 
     >>> amount = parse_amount("$(1.8) million")
     >>> amount.value, amount.scale
     (Decimal('-1.8'), 'million')
     """
-    readings = find_numerals(answer, cell=True)
+    readings = find_numerals(answer, cell=True, decimal_comma=decimal_comma)
     if not readings or _NIL_CELL.fullmatch(answer) or readings[0].start != readings[-1].start:
         return None
     whole = readings[-1]
@@ -145,7 +143,13 @@ def parse_amount(answer: str) -> Numeral | None:
     if whole.scale and len(readings) > 1:
         return readings[0]
     # "A million" has no other reading, and no answer is in dozens or trillions.
-    return whole._replace(value=whole.value / SCALES[whole.scale], multiplied=False)
+    unit = SCALES[whole.scale]
+    return whole._replace(value=whole.value / unit, multiplied=False, factor=int(unit))
+
+
+def states_scale(text: str) -> bool:
+    """Whether a number in the text has a scale after it, as in "$1.2bn" or "7 percent"."""
+    return any(numeral.scale or numeral.multiplied for numeral in find_numerals(text, cell=True))
 
 
 def rounded(value: Decimal, places: int) -> Decimal:
@@ -205,7 +209,7 @@ def _scaled_readings(text: str, figure: Figure, numeral: Numeral) -> list[Numera
             return [numeral._replace(scale="percent")]
         if multiplier := _multiplier_at(text, end, numeral):
             written = multiplier["word"].lower()
-            word = _SCALE_IN_FULL.get(written, written)
+            word = SCALE_IN_FULL.get(written, written)
             bare = numeral._replace(scale=word if word in SCALES else "")
             multiplied = bare._replace(
                 value=bare.value * MULTIPLIERS[word],
@@ -213,7 +217,7 @@ def _scaled_readings(text: str, figure: Figure, numeral: Numeral) -> list[Numera
                 anchor=multiplier.start("word"),
                 multiplied=True,
             )
-            return [bare, multiplied]
+            return [bare._replace(factor=MULTIPLIERS[word]), multiplied]
     return [numeral]
 
 
@@ -240,4 +244,7 @@ def _spoken_readings(text: str, spoken: Spoken) -> list[Numeral]:
     if word_start == spoken.anchor:
         return [multiplied]
     bare_end = spoken.start + len(text[spoken.start : word_start - 1].rstrip())
-    return [numeral._replace(value=numeral.value / MULTIPLIERS[word], end=bare_end), multiplied]
+    return [
+        numeral._replace(value=numeral.value / MULTIPLIERS[word], end=bare_end, factor=MULTIPLIERS[word]),
+        multiplied,
+    ]

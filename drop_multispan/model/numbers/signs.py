@@ -3,6 +3,7 @@
 import regex
 
 from .number_words import NUMBER_WORD
+from .year_numbers import is_year
 
 _CURRENCY_CODES = (
     "USD|EUR|GBP|JPY|CNY|RMB|HKD|AUD|CAD|NZD|SGD|CHF|SEK|NOK|DKK|INR|KRW|TWD|NTD|BRL|MXN|ZAR|RUB|PLN|AED|SAR|IDR|MYR"
@@ -34,7 +35,6 @@ _NUMBER_BEFORE_DASH = ending_with(
     rf"(?P<row>\d%?\s+{MINUS}?|\s{MINUS})?(?P<number>\d(?:[\d,.]{{0,30}}\d)?)(?P<gap>\s+)"
 )
 _ROW_GOES_ON = regex.compile(rf"%?\s+{MINUS}?\d")
-_YEAR_DIGITS = regex.compile(r"1\d{3}|20\d\d")
 _HIGHEST_SCORE = 150
 
 _OPENING_BRACKET = ending_with(rf"\(\s*(?:{CURRENCY}\s*)?(?:{MINUS}\s*)?")
@@ -48,7 +48,6 @@ _RESTATED_BEFORE = ending_with(rf"(?:\d%?|\b(?i:{NUMBER_WORD}))\s*")
 _LINKING_WORD_BEFORE = ending_with(r"\b(?:of|to|from|is|are|was|were)\s+")
 _CELL_START_BEFORE = ending_with(rf"(?:^|\)\s*%?\s*(?:{MINUS}|to|/))\s*")
 _CELL_END = regex.compile(rf"\s*+(?:{_BRACKET_UNIT}|$|[(\[*†‡/]|{MINUS}|to\b)")
-_RECENT_YEAR = regex.compile(r"(?:18|19|20)\d\d")
 _LIST_NUMBER_DIGITS = 2  # "consists of (1) land and (2) plant"
 
 _MARK = r"\d(?:\s*,\s*\d)*+"
@@ -96,7 +95,7 @@ def negative_brackets(text: str, start: int, end: int, cell: bool) -> tuple[int,
     if _SCALE_AFTER_BRACKET.match(text, closing.end()) and not _RESTATED_BEFORE.match(text, 0, opening.start()):
         return span
     inside = text[opening.start() + 1 : closing.end() - 1].strip()
-    if _RECENT_YEAR.fullmatch(inside):
+    if is_year(inside):
         return None
     if opens_cell and _CELL_END.match(text, closing.end()):
         return span
@@ -117,7 +116,7 @@ def _joins_two_numbers(text: str, dash: int, start: int, end: int) -> bool:
     if not before or text[dash] == "−" or "\t" in before["gap"]:
         return False
     first, second = before["number"], text[start:end]
-    if _YEAR_DIGITS.fullmatch(first):
+    if is_year(first, recent=False):
         return second.isdecimal() and not text.startswith("%", end) and not before["row"]
     if before["row"] or _ROW_GOES_ON.match(text, end):
         return False

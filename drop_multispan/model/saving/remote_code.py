@@ -24,10 +24,20 @@ BUNDLES = {
     "network": "drop_network",
     "tagging": "drop_tagging",
     "calculation": "drop_heads",
+    "checks": "drop_heads",
     "heads": "drop_heads",
     "saving": "drop_saving",
 }
-ENTRY_FILES = ("modeling_drop", "processing_drop", "qa_pipeline", "handler", "answering", "selection", "loading")
+ENTRY_FILES = (
+    "modeling_drop",
+    "processing_drop",
+    "qa_pipeline",
+    "handler",
+    "answering",
+    "answers",
+    "selection",
+    "loading",
+)
 JOINED_FILES = tuple(dict.fromkeys(BUNDLES.values()))
 SHIPPED = (*JOINED_FILES, *ENTRY_FILES)
 # transformers starts from one of these files. It fetches a file's direct imports on every load, but deeper ones only

@@ -1,63 +1,70 @@
-"""The scale that the text itself gives to a number: by a word after it, a heading, or a note such as "in thousands"."""
+"""The scale that a passage declares for a number: by a heading, or by a note such as "in thousands".
 
-from bisect import bisect_right
+A heading speaks for its own row, column or section. A note speaks for one table, which is the next if it stands between
+two, or else for the prose around it.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 import regex
 
-from ..numbers.numerals import SCALES, Numeral
+from ..numbers.scales import SCALES, ScaleNote, find_scale_notes
+from ..numbers.year_numbers import is_year
 from ..text.tokenized_text import Text, per_text
-from .grid import Grid, grids
+from .cells import NO_CELL
+from .grid import Grid, Heading, grids
 
 SCALE_NAMES = tuple(SCALES)
 
-_MONEY_SIGN = r"(?:\p{Sc}|\b(?:RMB|USD|EUR|GBP|JPY|CHF|AUD|CAD|SEK|INR))"
-_DECLARATION = regex.compile(
-    rf"(?:\bin\s+(?:{_MONEY_SIGN}\s*)?|\(\s*|{_MONEY_SIGN}\s*)(?P<word>thousand|million|billion)s?\b"
-    r"|\b(?P<word>thousand|million|billion)s\s+of\s+(?:[\w.]+\s+)?(?:dollars|euros?|pounds|yen|shares|units)\b"
-    rf"|(?:{_MONEY_SIGN}\s?['’]?|\()(?P<word>k|mm|mn|m|bn|b)\b(?<!\(\w)"
-    rf"|(?:{_MONEY_SIGN}\s?|(?<![\d,.])['’(]\s?)['’]?(?P<word>000)s?(?![,.]?\d)",
+_IN_PERCENT = regex.compile(r"(?<![\d)]\s?)%|\bper ?cent", regex.I)
+_NEVER_SCALED = regex.compile(
+    r"(?<!except\b.{0,30})\bper[ -](?:\w+ ){0,3}(?:share|unit|ADS)\b|\bEPS\b|\b(?:share|exercise) price\b"
+    r"|^(?:(?:total|average|number of|full-time) )*(?:employees|headcount|staff)$",
     regex.I,
 )
-_SHORT_FORMS = {"k": "thousand", "000": "thousand", "m": "million", "mm": "million", "mn": "million"}
-_SHORT_FORMS |= {"b": "billion", "bn": "billion"}
-_IN_PERCENT = regex.compile(r"(?<![\d)]\s?)%|\bper ?cent", regex.I)
-_NEVER_SCALED = regex.compile(r"(?<!except\b.{0,30})\bper[ -](?:\w+ )?(?:share|unit)\b|\bEPS\b", regex.I)
-_A_YEAR = regex.compile(r"(?:19|20)\d\d")
+_SPEAKS_FOR_ALL = regex.compile(r"\b(?:all|tabular)\b|\bunless\b|\btables\b", regex.I)
 
 
 @per_text
-def declarations(text: Text) -> list[tuple[int, str]]:
-    """Each note such as "(in millions)" or "$'000", as its place and its scale."""
-    return [(match.start(), _scale_of(match)) for match in _DECLARATION.finditer(text.string)]
+def scale_notes(text: Text) -> list[ScaleNote]:
+    return find_scale_notes(text.string)
 
 
 @per_text
-def cell_scales(text: Text) -> list[str]:
-    """For each cell, the scale that the nearest of its headings or of the text's notes declares."""
-    scales = [""] * len(text.cells)
+def cell_notes(text: Text) -> list[ScaleNote | None]:
+    """For each cell, the nearest words that declare its scale. Their scale is "" where they say that it has none."""
+    notes: list[ScaleNote | None] = [None] * len(text.cells)
     for grid in grids(text):
         general = _of_table(text, grid)
-        headings = [*grid.columns, *grid.rows.values(), *grid.sections.values()]
-        declared = {words: _in_heading(words) for words in {heading.text for heading in headings}}
-        of_columns = [declared[heading.text] for heading in grid.columns]
+        of_columns = [_in_heading(text, heading) for heading in grid.columns]
+        of_sections = {tuple(title.cells): _in_heading(text, title) for title in grid.titles.values()}
         for row, heading in grid.rows.items():
-            of_row, of_section = declared[heading.text], declared[grid.sections[row].text]
+            of_row, of_section = _in_heading(text, heading), of_sections.get(tuple(grid.sections[row].cells))
             for column, cell in grid.cells[row].items():
                 of_column = of_columns[column]
-                nearest_first = [of_column if of_column == "percent" else None, of_row, of_section, of_column, general]
-                if column > 0:
-                    scales[cell] = next(scale for scale in nearest_first if scale is not None)
-    return scales
+                is_rate = of_column is not None and of_column.scale in ("percent", "")
+                if (column > 0 or grid.width == 1) and cell not in grid.year_cells:
+                    notes[cell] = of_column if is_rate else of_row or of_section or of_column or general
+    return notes
+
+
+def note_at(text: Text, token: int) -> ScaleNote | None:
+    """That of the token's cell; or in prose, a note of its paragraph or one that no table takes."""
+    if (cell := text.token_cells.item(token)) != NO_CELL:
+        return cell_notes(text)[cell]
+    at, taken = text.starts.item(token), set(cell_notes(text))
+    start, end = _paragraph(text.string, at)
+    free = [note for note in _prose_notes(text) if start <= note.start < end or note not in taken]
+    return min(free, key=lambda note: abs(note.start - at), default=None)
 
 
 @per_text
 def token_scales(text: Text) -> np.ndarray:
-    """For each token, the index in `SCALE_NAMES` of the scale that a number there has by these rules."""
-    by_cell = np.array([*(SCALE_NAMES.index(scale) for scale in cell_scales(text)), 0])
+    """For each token, the index in `SCALE_NAMES` of the scale that a number there has: its own, or its cell's."""
+    by_cell = np.array([*(SCALE_NAMES.index(note.scale if note else "") for note in cell_notes(text)), 0])
     scales = by_cell[text.token_cells]
-    # A year in a table is not in the table's scale.
-    own = [numeral for numeral in text.numerals if numeral.scale or (text.cells and _is_year(text, numeral))]
+    own = [numeral for numeral in text.numerals if numeral.scale]
     if own:
         firsts = text.tokens_at([numeral.start for numeral in own]).tolist()
         lasts = text.tokens_at([numeral.end - 1 for numeral in own]).tolist()
@@ -66,33 +73,53 @@ def token_scales(text: Text) -> np.ndarray:
     return scales
 
 
-def _is_year(text: Text, numeral: Numeral) -> bool:
-    return bool(_A_YEAR.fullmatch(text.string, numeral.start, numeral.end))
+def _in_heading(text: Text, heading: Heading) -> ScaleNote | None:
+    if not heading.cells or is_year(heading.text):
+        return None
+    cells = [text.cells.all[index] for index in heading.cells]
+    for cell in cells:
+        for note in find_scale_notes(text.string[cell.start : cell.end]):
+            is_per_share = _NEVER_SCALED.search(heading.text) and cell is not cells[-1]
+            if not is_per_share:  # "In thousands" may stand above a column of amounts per share
+                return ScaleNote(note.scale, cell.start + note.start, cell.start + note.end)
+    if _IN_PERCENT.search(heading.text):
+        return ScaleNote("percent", cells[-1].start, cells[-1].end)
+    return ScaleNote("", cells[-1].start, cells[-1].end) if _NEVER_SCALED.search(heading.text) else None
 
 
-def _scale_of(match: regex.Match) -> str:
-    word = match["word"].lower()
-    return _SHORT_FORMS.get(word, word)
+def _of_table(text: Text, grid: Grid) -> ScaleNote | None:
+    return next(_notes_of_table(text, grid), None) if scale_notes(text) else None
 
 
-def _in_heading(heading: str) -> str | None:
-    """None if the heading does not say, and "" if it says that there is no scale."""
-    if match := _DECLARATION.search(heading):
-        return _scale_of(match)
-    if _IN_PERCENT.search(heading):
-        return "percent"
-    return "" if _NEVER_SCALED.search(heading) else None
+def _notes_of_table(text: Text, grid: Grid) -> Iterator[ScaleNote]:
+    """The nearest first: in its corner or a row of their own, above it, for all tables, and below it."""
+    for note in scale_notes(text):
+        cell = text.cells.first_in(note.start, note.end)
+        if cell is not None and cell.table == grid.number:
+            is_corner = cell.row < grid.header_rows and cell.column == 0
+            if is_corner or len(grid.cells[cell.row]) == 1:
+                yield note
+
+    cleaned, tables = text.cleaned, text.cleaned.tables
+    table = tables[grid.number]
+    first, last = table.scope or (0, len(cleaned.original))
+    previous_end = tables[grid.number - 1].end if grid.number else 0
+    placed = [(cleaned.starts.item(note.start), note) for note in _prose_notes(text)]
+    above = [(at, note) for at, note in reversed(placed) if first <= at < table.start]
+    yield from (note for at, note in above if at >= previous_end)
+    yield from (note for _, note in above if _SPEAKS_FOR_ALL.search(text.string, *_paragraph(text.string, note.start)))
+    following = tables[grid.number + 1 : grid.number + 2]
+    if not following or following[0].start >= last:
+        yield from (note for at, note in placed if table.end <= at < last)
+    elif table.given:  # its context can have a table too
+        yield from (note for at, note in placed if table.end <= at < following[0].start)
 
 
-def _of_table(text: Text, grid: Grid) -> str:
-    """What the header's corner or a note in the table declares; or else the last note before it, or the first after."""
-    notes = declarations(text)
-    if not notes:
-        return ""
-    first_cell = text.cells.all[min(next(iter(grid.cells.values())).values())]
-    following = bisect_right(notes, first_cell.start - 1, key=lambda note: note[0])
-    if following < len(notes):
-        cell = text.cells.first_in(notes[following][0], notes[following][0] + 1)
-        if following == 0 or (cell is not None and cell.table == first_cell.table):
-            return notes[following][1]
-    return notes[following - 1][1]
+@per_text
+def _prose_notes(text: Text) -> list[ScaleNote]:
+    return [note for note in scale_notes(text) if text.cells.first_in(note.start, note.end) is None]
+
+
+def _paragraph(string: str, at: int) -> tuple[int, int]:
+    end = string.find("\n", at)
+    return string.rfind("\n", 0, at) + 1, len(string) if end < 0 else end

@@ -1,99 +1,27 @@
-"""Tables as text. A table that is given apart is written out; one inside a passage is found where it stands.
-
-Either way each cell keeps its row, its column and its place, and the encoder reads `a | b | c ;` for a row.
-"""
+"""Finding the Markdown, tab-separated and CSV tables that stand in a context."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
-from .forms import Rows
+from ..numbers.figures import is_figure
+from .conventions import settle_conventions
+from .headers import count_header_rows, count_title_rows
+from .table import Place, PlacedTable
 
-BETWEEN_CELLS = " | "
-BETWEEN_ROWS = " ;\n"
-MAX_HEADER_ROWS = 4
 MAX_SECTION_TITLE = 80  # characters of a line with no delimiter that can still be a row of the table around it
 
 _LINE = regex.compile(r"[^\r\n]+")
 _LINE_BREAK = regex.compile(r"\r\n|\r|\n")
 _PIPE = regex.compile(r"(?<!\\)\|")
 _TAB = regex.compile(r"\t")
-_COMMA_FIELD = regex.compile(r'(?:^|,)(?: *+"((?:[^"]|"")*+)" *+(?=,|$)|([^,]*+))')
+_FIELDS = {mark: regex.compile(rf'(?:^|{mark})(?: *+"((?:[^"]|"")*+)" *+(?={mark}|$)|([^{mark}]*+))') for mark in ",;"}
+_HTML_ENTITY = regex.compile(r"&#?\w+;")
 _MARKDOWN_RULE = regex.compile(r"(?=[^-]*+-)(?=[^|]*+\|)[\s|:+-]++")
 _DIVIDING_COMMA = regex.compile(r"(?<!\d),|,(?!\d{3}(?!\d))")  # not the one of "1,200"
-_FIGURE_CELL = regex.compile(r"[\p{Lu}]{0,3}[\p{Sc}\s(+−–-]*+[\d.,'\s]*\d[\s)%]*+(?:k|m|bn|x)?(?:\(\w\))?")
-_YEAR_HEADING = regex.compile(r"(?:FY?|Q[1-4]|H[12])\s?\d*|(?:19|20)\d\d(?:\s*\(\w\)|\s?\d)?|\(?\p{Sc}?\s?'?000\)?")
-
-Place = tuple[int, int]  # the start and the end of some characters
-
-
-class Table(NamedTuple):
-    """`rows[r][c]` is the place of a cell in the passage's original text.
-
-    A table that is `given` came apart from the context. One that is `laid_out` reaches the encoder in the one form
-    above; in any other, the delimiters stay as the user wrote them.
-    """
-
-    rows: list[list[Place]]
-    header_rows: int
-    start: int
-    end: int
-    given: bool = False
-    laid_out: bool = False
-
-
-class Edit(NamedTuple):
-    """`[start:end]` of the original text is read as `text`."""
-
-    start: int
-    end: int
-    text: str
-
-
-def write_table(rows: Rows) -> tuple[str, Table]:
-    """The text of a given table, and where its cells are."""
-    parts: list[str] = []
-    places: list[list[Place]] = []
-    length = 0
-    for row in rows:
-        places.append([])
-        for column, cell in enumerate(row or ("",)):
-            places[-1].append((length, length + len(cell)))
-            parts += [cell, BETWEEN_CELLS if column < len(row) - 1 else BETWEEN_ROWS]
-            length += len(cell) + len(parts[-1])
-    return "".join(parts), Table(places, count_header_rows(rows), 0, length, given=True, laid_out=True)
-
-
-def layout_edits(table: Table) -> Iterator[Edit]:
-    """What turns a table that was found in a passage into the form in which given ones are written."""
-    yield Edit(table.start, table.rows[0][0][0], "")
-    row_starts = [row[0][0] for row in table.rows[1:]]
-    for row, next_start in zip(table.rows, [*row_starts, table.end], strict=True):
-        for (_, end), (start, _) in pairwise(row):
-            yield Edit(end, start, BETWEEN_CELLS)
-        yield Edit(row[-1][1], next_start, BETWEEN_ROWS)
-
-
-def count_header_rows(rows: Sequence[Sequence[str]]) -> int:
-    """The first row, and those after it that hold no figure and complete a header with gaps."""
-    count = 1
-    for above, row in pairwise(rows[: min(MAX_HEADER_ROWS, len(rows) - 1)]):
-        cells = [cell.strip() for cell in row[1:]]
-        if not any(cells) or any(_is_figure(cell) for cell in cells):
-            break
-        above_has_gaps = len(above) < len(row) or not all(cell.strip() for cell in above[1:])
-        corner = row[0].strip()
-        only_years = all(_YEAR_HEADING.fullmatch(cell) for cell in cells)
-        if corner and not (above_has_gaps or only_years or corner.startswith("(")):
-            break
-        count += 1
-    return count
-
-
-def _is_figure(cell: str) -> bool:
-    return len(cell) < MAX_SECTION_TITLE and bool(_FIGURE_CELL.fullmatch(cell)) and not _YEAR_HEADING.fullmatch(cell)
 
 
 class _Line(NamedTuple):
@@ -110,8 +38,8 @@ class _Dialect(NamedTuple):
     accepts: Callable[[list[str], list[list[str]]], bool]
 
 
-def find_tables(text: str, start: int = 0) -> list[Table]:
-    """The Markdown, tab-separated and comma-separated tables of `text[start:]`, in order."""
+def find_tables(text: str, start: int = 0) -> list[PlacedTable]:
+    """The Markdown, tab-separated and CSV tables of `text[start:]`, in order."""
     if not _LINE_BREAK.search(text, start):
         return []
     tables = []
@@ -131,7 +59,7 @@ def _blocks(text: str, start: int) -> Iterator[list[_Line]]:
     yield block
 
 
-def _tables_among(lines: list[_Line], dialects: Sequence[_Dialect]) -> list[Table]:
+def _tables_among(lines: list[_Line], dialects: Sequence[_Dialect]) -> list[PlacedTable]:
     """The tables of the first dialect, and those of the later ones in the lines that it leaves."""
     if len(lines) < 2 or not dialects:
         return []
@@ -144,13 +72,13 @@ def _tables_among(lines: list[_Line], dialects: Sequence[_Dialect]) -> list[Tabl
 
 
 def _runs(lines: list[_Line], dialect: _Dialect) -> Iterator[tuple[int, int]]:
-    """Slices of lines that have the delimiter. Commas are common in prose, so their number must be equal too."""
+    """Slices of lines that have the delimiter. Those of CSV are common in prose, so their number must be equal too."""
     widths = [len(dialect.split(line.text)) if dialect.delimiter in line.text else 0 for line in lines]
 
     def continues(first: int, index: int) -> bool:
         if index >= len(lines) or not widths[index]:
             return False
-        return dialect.delimiter != "," or widths[index] == widths[first]
+        return dialect.delimiter not in _FIELDS or widths[index] == widths[first]
 
     first = 0
     while first < len(lines):
@@ -166,16 +94,20 @@ def _runs(lines: list[_Line], dialect: _Dialect) -> Iterator[tuple[int, int]]:
         first = stop
 
 
-def _table_of(lines: list[_Line], dialect: _Dialect) -> Table | None:
+def _table_of(lines: list[_Line], dialect: _Dialect) -> PlacedTable | None:
     kept = [line for line in lines if not _is_rule(line.text)]
     places = [[_stripped(line.text, place) for place in dialect.split(line.text)] for line in kept]
     cells = [[line.text[start:end] for start, end in row] for line, row in zip(kept, places, strict=True)]
+    # A title stays text. In Markdown, though, the row above the rule is the header whatever it holds.
+    titles = count_title_rows(cells) if len(kept) == len(lines) else 0
+    lines, kept, places, cells = lines[titles:], kept[titles:], places[titles:], cells[titles:]
     if len(kept) < 2 or not dialect.accepts([line.text for line in lines], cells):
         return None
     rows = [
         [(line.start + start, line.start + end) for start, end in row] for line, row in zip(kept, places, strict=True)
     ]
-    return Table(rows, count_header_rows(cells), lines[0].start, lines[-1].end)
+    conventions = settle_conventions(cells)
+    return PlacedTable(rows, count_header_rows(cells), lines[0].start, lines[-1].end, conventions, first_row=titles)
 
 
 def _is_rule(line: str) -> bool:
@@ -207,9 +139,9 @@ def _split_tabs(line: str) -> list[Place]:
     return _split_at(_TAB, line)
 
 
-def _split_commas(line: str) -> list[Place]:
-    # A line that starts with a comma has an empty cell before it, which the pattern alone would pass over.
-    matches = _COMMA_FIELD.finditer(" " + line)
+def _split_fields(delimiter: str, line: str) -> list[Place]:
+    # A line that starts with a delimiter has an empty cell before it, which the pattern alone would pass over.
+    matches = _FIELDS[delimiter].finditer(" " + line)
     spans = [match.span(2) if match[1] is None else match.span(1) for match in matches]
     return [(max(start - 1, 0), end - 1) for start, end in spans]
 
@@ -233,11 +165,24 @@ def _is_comma_separated(lines: list[str], cells: list[list[str]]) -> bool:
         return False
     if regex.search(r",\S", lines[0]) and ", " not in regex.sub(r'"[^"]*+"', "", lines[0]):
         return True
-    return any(all(_is_figure(row[column]) for row in body) for column in range(1, len(header)))
+    return _has_column_of_figures(header, body)
+
+
+def _is_semicolon_separated(lines: list[str], cells: list[list[str]]) -> bool:
+    """The clauses of a contract and lines of code end in a semicolon, and prose has a space after each."""
+    header, body = cells[0], [row for row in cells[1:] if len(row) > 1]
+    if not header[-1] or _HTML_ENTITY.search(lines[0]):
+        return False
+    return "; " not in lines[0] or _has_column_of_figures(header, body)
+
+
+def _has_column_of_figures(header: list[str], body: list[list[str]]) -> bool:
+    return any(all(is_figure(row[column]) for row in body) for column in range(1, len(header)))
 
 
 _DIALECTS = (
     _Dialect("|", _split_markdown, _is_markdown),
     _Dialect("\t", _split_tabs, _is_tabbed),
-    _Dialect(",", _split_commas, _is_comma_separated),
+    _Dialect(";", partial(_split_fields, ";"), _is_semicolon_separated),
+    _Dialect(",", partial(_split_fields, ","), _is_comma_separated),
 )

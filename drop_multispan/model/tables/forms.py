@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..config.errors import InputError
+from ..numbers.year_numbers import is_year
 
 Rows = tuple[tuple[str, ...], ...]
 
 _TABLE_FORMS = "a DataFrame, a list of rows with the header first, or a dictionary of columns"
 _UNNAMED = re.compile(r"^Unnamed: \d+(?:_level_\d+)?$")  # what pandas calls a column whose header is blank
 _ROW_NUMBER = re.compile(r"[0-9]{1,9}")
-_YEARS = range(1800, 2100)
 
 
 def is_list(value: Any) -> bool:
@@ -73,7 +73,7 @@ def _frame_rows(frame: Any) -> list[Any]:
 def _are_labels(keys: Collection[Any]) -> bool:
     """Whole numbers only count the rows, unless they are all years."""
     numbers = [key for key in keys if isinstance(key, int | np.integer)]
-    return len(numbers) < len(keys) or (bool(numbers) and all(int(number) in _YEARS for number in numbers))
+    return len(numbers) < len(keys) or (bool(numbers) and all(is_year(str(number)) for number in numbers))
 
 
 def _column_rows(columns: Mapping[Any, Any], limit: int) -> list[Any]:

@@ -8,17 +8,13 @@ import numpy as np
 import regex
 
 from ..english.outline import outline
-from ..numbers.numerals import Numeral
+from ..numbers.figures import holds_one_number, is_error
+from ..numbers.year_numbers import is_year, years_named
 from ..text.tokenized_text import Text, per_text
+from .cells import Cell
+from .totals import TOTAL_WORD, total_rows
 
-_YEAR_NAMED = regex.compile(
-    r"(?<![\d.,$])(?P<year>1[5-9]\d\d|20\d\d)(?![\d%]|[.,]\d)|\b(?:FY?|fy|[Ff]iscal |Q[1-4] ?)['’]?(?P<short>\d\d)\b"
-)
-_TOTAL = regex.compile(r"\b(?:(?:sub-?)?totals?|consolidated|overall)\b", regex.I)
 _WORKED_OUT = regex.compile(r"\b(?:change|variance|increase|decrease|growth|difference|vs|average)\b", regex.I)
-_LETTERS = regex.compile(r"\p{L}")
-_CENTURY = 2000  # of a year with two digits, as in "FY19"
-MAX_LETTERS_OF_A_FIGURE = 10  # "US$1.2 billion" is a figure, and "Class 2 preferred shares" is not
 
 
 class Heading(NamedTuple):
@@ -31,11 +27,11 @@ class Heading(NamedTuple):
 
     @property
     def is_total(self) -> bool:
-        return bool(_TOTAL.search(self.text))
+        return bool(TOTAL_WORD.search(self.text))
 
 
 class Figure(NamedTuple):
-    """A cell of the body that is one number. `numeral` is an index into `Text.numerals`."""
+    """A cell of the body that is one number. `numeral` is an index into `Text.numerals`; `value` is multiplied out."""
 
     cell: int
     row: int
@@ -50,7 +46,9 @@ class Grid:
 
     def __init__(self, text: Text, indices: list[int]) -> None:
         self._text = text
-        self.header_rows = text.cleaned.tables[text.cells.all[indices[0]].table].header_rows
+        self.number = text.cells.all[indices[0]].table
+        self.table = text.cleaned.tables[self.number]
+        self.header_rows = self.table.header_rows
         self.cells: dict[int, dict[int, int]] = defaultdict(dict)  # by row, then by column
         for index in indices:
             cell = text.cells.all[index]
@@ -77,10 +75,10 @@ class Grid:
             else:
                 self.rows[number] = self.heading([row[0]] if 0 in row else [])
                 self.sections[number] = section
-        self.summary_rows = set(filter(self._is_summary_row, self.rows))
         self.summary_columns = set(filter(self._is_summary_column, range(self.width)))
         self.figures = self._find_figures()
         self.figure_cells = {figure.cell for figure in self.figures}
+        self.summary_rows = self._total_rows()
         # For each row and each column, the figures that can be ranked or added together.
         self.along_rows = self._along("row", [f for f in self.figures if f.column not in self.summary_columns])
         self.along_columns = self._along("column", [f for f in self.figures if f.row not in self.summary_rows])
@@ -112,9 +110,49 @@ class Grid:
             by_year[heading.year] += heading.cells[-1:]
         return dict(by_year)
 
-    def _is_summary_row(self, row: int) -> bool:
-        """Reports often leave a total's row without a label."""
-        return self.rows[row].is_total or not self.rows[row].cells
+    def string_of(self, index: int) -> str:
+        return self.string_at(self._text.cells.all[index])
+
+    def string_at(self, cell: Cell) -> str:
+        return self._text.string[cell.start : cell.end]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all its rows are here, and none was cut off the end of the passage."""
+        last_start, _ = self.table.rows[-1][-1]
+        return self.table.whole and (
+            last_start < self._text.cleaned.ends[-1] or max(self.cells) + 1 == len(self.table.rows)
+        )
+
+    @cached_property
+    def year_cells(self) -> set[int]:
+        """The figures that are years: all of a column, or of a row. One alone may as well be an amount."""
+        found: set[int] = set()
+        for line in [*self.along_columns.values(), *self.along_rows.values()]:
+            if len(line) > 1 and all(is_year(self.string_of(figure.cell)) for figure in line):
+                found.update(figure.cell for figure in line)
+        return found
+
+    @cached_property
+    def plain_cells(self) -> list[Cell]:
+        """The body's cells that are no labels and no figures, outside its totals."""
+        indices = (index for row in self.rows.keys() - self.summary_rows for index in self.cells[row].values())
+        cells = (self._text.cells.all[index] for index in sorted(indices) if index not in self.figure_cells)
+        return [cell for cell in cells if (cell.column or self.width == 1) and cell.column not in self.summary_columns]
+
+    @cached_property
+    def error_cells(self) -> list[Cell]:
+        cells = (self._text.cells.all[index] for row in self.rows for index in self.cells[row].values())
+        return [cell for cell in cells if is_error(self.string_at(cell))]
+
+    def _total_rows(self) -> set[int]:
+        if self.width == 1:
+            return set()
+        values: dict[int, dict[int, float]] = defaultdict(dict)
+        for figure in self.figures:
+            if not is_year(self.string_of(figure.cell)):
+                values[figure.row][figure.column] = figure.value
+        return total_rows({row: heading.text for row, heading in self.rows.items()}, values, bool(self.titles))
 
     def _is_summary_column(self, column: int) -> bool:
         """A total or a change, beside columns that are not."""
@@ -148,11 +186,11 @@ class Grid:
         by_cell = numerals_by_cell(text)
         for row in self.rows:
             for column, index in self.cells[row].items():
-                numerals = by_cell.get(index, [])
-                if column > 0 and numerals and _is_one_figure(text, index, [text.numerals[at] for at in numerals]):
-                    numeral = text.numerals[numerals[0]]
-                    is_percent = numeral.scale == "percent"
-                    figures.append(Figure(index, row, column, numerals[0], float(numeral.value), is_percent))
+                at = by_cell.get(index, [])
+                numerals = [text.numerals[number] for number in at]
+                if (column > 0 or self.width == 1) and holds_one_number(self.string_of(index), numerals):
+                    value, is_percent = float(numerals[0].value * numerals[0].factor), numerals[0].scale == "percent"
+                    figures.append(Figure(index, row, column, at[0], value, is_percent))
         return figures
 
 
@@ -190,24 +228,42 @@ def cell_years(text: Text) -> dict[int, int]:
     }
 
 
+class TableLine(NamedTuple):
+    """Figures that can be added up: a row, a column or a section's part of a column, without their totals."""
+
+    grid: Grid
+    figures: list[Figure]
+    is_section: bool = False
+
+    @property
+    def is_column(self) -> bool:
+        return self.figures[0].column == self.figures[-1].column
+
+    @property
+    def places(self) -> set[tuple[int, int]]:
+        return {(figure.row, figure.column) for figure in self.figures}
+
+    def passes(self, cell: Cell) -> bool:
+        """Whether the cell would belong to it, if it held a figure."""
+        grid, first = self.grid, self.figures[0]
+        if not self.is_column:
+            return cell.row == first.row and cell.column not in grid.summary_columns
+        in_section = not self.is_section or grid.sections[cell.row] == grid.sections[first.row]
+        return cell.column == first.column and cell.row not in grid.summary_rows and in_section
+
+
 @per_text
-def lines(text: Text) -> list[list[int]]:
-    """The rows, the columns and each section's part of a column, without their totals, as lists of numerals."""
+def lines(text: Text) -> list[TableLine]:
     found = []
     for grid in grids(text):
-        groups = [*grid.along_rows.values(), *grid.along_columns.values()]
+        found += [TableLine(grid, figures) for figures in [*grid.along_rows.values(), *grid.along_columns.values()]]
         for column in grid.along_columns.values():
             by_section = defaultdict(list)
             for figure in column:
                 by_section[tuple(grid.sections[figure.row].cells)].append(figure)
             if len(by_section) > 1:
-                groups += by_section.values()
-        found += [[figure.numeral for figure in group] for group in groups if len(group) > 1]
-    return found
-
-
-def years_named(string: str) -> list[int]:
-    return [int(match["year"] or _CENTURY + int(match["short"])) for match in _YEAR_NAMED.finditer(string)]
+                found += [TableLine(grid, figures, is_section=True) for figures in by_section.values()]
+    return [line for line in found if len(line.figures) > 1]
 
 
 def _takes_over(filled: list[int], current: int, column: int) -> bool:
@@ -215,13 +271,6 @@ def _takes_over(filled: list[int], current: int, column: int) -> bool:
     following = filled[current + 1]
     left_aligned = filled[0] == 1
     return following <= column if left_aligned else following - column < column - filled[current]
-
-
-def _is_one_figure(text: Text, index: int, numerals: list[Numeral]) -> bool:
-    cell = text.cells.all[index]
-    string = text.string[cell.start : cell.end]
-    one_value = len({abs(numeral.value) for numeral in numerals if not numeral.multiplied}) == 1
-    return one_value and len(_LETTERS.findall(string)) <= MAX_LETTERS_OF_A_FIGURE
 
 
 def _of_the_usual_kind(figures: list[Figure]) -> list[Figure]:

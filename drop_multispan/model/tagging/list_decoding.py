@@ -11,7 +11,7 @@ import numpy as np
 from ..text.words import Range
 from .tag_decoding import BEGIN, INSIDE, OUTSIDE
 
-STARTS_TRIED = 32
+STARTS_TRIED = 32  # or all the likely ones, if they are more
 # A third or later item is kept if it is this likely, or nearly as likely as the first two are on average.
 LIKELY = 0.7
 NEARLY = 0.9
@@ -46,7 +46,7 @@ def _likely_spans(begin: np.ndarray, inside: np.ndarray, boundary: int) -> Itera
     """Spans that do not overlap, from the likeliest first word down."""
     taken = np.zeros(len(begin) + 1, bool)
     taken[-1] = True  # so that no span runs past the last word
-    for first in np.argsort(-begin, kind="stable")[:STARTS_TRIED].tolist():
+    for first in np.argsort(-begin, kind="stable")[: max(STARTS_TRIED, np.sum(begin > LIKELY_MENTION))].tolist():
         if taken[first]:
             continue
         last = first

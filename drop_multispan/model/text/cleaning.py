@@ -9,7 +9,8 @@ import numpy as np
 import regex
 
 from ..config.configuration_drop import DropConfig
-from ..tables.finding import Edit, Table, find_tables, layout_edits, write_table
+from ..tables.finding import find_tables
+from ..tables.table import Edit, PlacedTable, layout_edits, write_table
 from .passage import Passage
 
 # The semicolon is required: without it "&copy=2" in an address would be read as an entity.
@@ -34,7 +35,7 @@ class Cleaned:
     string: str
     starts: np.ndarray
     ends: np.ndarray
-    tables: tuple[Table, ...] = ()
+    tables: tuple[PlacedTable, ...] = ()
     context_start: int = 0
 
     def to_original(self, start: int, end: int) -> tuple[int, int]:
@@ -80,7 +81,8 @@ def clean_passage(passage: Passage, config: DropConfig) -> Cleaned:
         opening, given = write_table(passage.table)
         tables.append(given)
     original = opening + passage.context
-    found = [table._replace(laid_out=config.table_features) for table in find_tables(original, len(opening))]
+    in_context = find_tables(original, len(opening)) if passage.placed is None else passage.placed
+    found = [table._replace(laid_out=config.table_features) for table in in_context]
     edits = [edit for table in found if table.laid_out for edit in layout_edits(table)]
     cleaned = clean(original, config.clean_text, edits)
     return replace(cleaned, tables=(*tables, *found), context_start=len(opening))

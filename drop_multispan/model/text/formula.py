@@ -11,7 +11,7 @@ import regex
 
 _FORMULA_NUMBER = regex.compile(r"(?P<divisor>/[\s(\[]*)?(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.\d+|\d+)")
 _ISO_DATE = regex.compile(r"\b(\d{3,4})-(\d\d)-(\d\d)\b")
-_COMPARISON = regex.compile(r"[<>]|=(?=[^=]*$)")
+_COMPARISON = regex.compile(r"[<>]=?|=(?=[^=]*$)")
 _MORE_THAN_A_SUM = regex.compile(r"[/÷]|[*×](?!\s*10+\b)")
 # These can be part of the method, not of the text: "a / b - 1", "* 100", a change of scale.
 _CONSTANTS = {Decimal(1), Decimal(100), Decimal(10**3), Decimal(10**6), Decimal(10**9)}
@@ -20,7 +20,7 @@ _CONSTANTS = {Decimal(1), Decimal(100), Decimal(10**3), Decimal(10**6), Decimal(
 class Formula:
     """`numbers` are its magnitudes, in order, and `sizes` how many operands a derivation can have.
 
-    `relation` is "<", ">" or "=" in a comparison.
+    `relation` is "<", ">", "<=", ">=" or "=" in a comparison.
     """
 
     def __init__(self, text: str) -> None:

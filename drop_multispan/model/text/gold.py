@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..config.errors import InputError
-from ..numbers.numerals import SCALES, parse_number
+from ..numbers.numerals import parse_number
+from ..numbers.scales import SCALES
 from .cleaning import clean
 from .formula import Formula
 from .pair import Pair

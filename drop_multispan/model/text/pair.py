@@ -9,7 +9,9 @@ import numpy as np
 
 from ..config.configuration_drop import DropConfig
 from ..numbers.numerals import Numeral
+from ..numbers.scales import ScaleNote
 from ..tables.cells import NO_CELL
+from ..tables.table import Place
 from .tokenized_text import DELIMITER, T, Text
 
 RELEVANCE_REACH = 20  # tokens on either side
@@ -18,7 +20,8 @@ RELEVANCE_REACH = 20  # tokens on either side
 class Evidence(NamedTuple):
     """`text` is `[start:end]` of the user's question, context or cell of `table=`, as `source` says.
 
-    `row` and `column` name the cell, also for a table inside the context. The header is row 0.
+    `row` and `column` name the cell, also for a table inside the context. A `role` marks evidence beside the answer's
+    own. `at` is its place in the cleaned text.
     """
 
     text: str
@@ -27,6 +30,8 @@ class Evidence(NamedTuple):
     end: int
     row: int | None = None
     column: int | None = None
+    role: str | None = None
+    at: Place = (0, 0)
 
 
 class Operand(NamedTuple):
@@ -35,11 +40,15 @@ class Operand(NamedTuple):
 
 
 class Pair:
-    """`config` holds the settings of this call. `caps` collects the limits that the pair ran into, for the log."""
+    """`config` holds the settings of this call. `caps` collects the limits that the pair ran into, for the log.
+
+    `notes` say what was cut, which holds for every answer.
+    """
 
     def __init__(self, question: Text, passage: Text, config: DropConfig) -> None:
         self.question, self.passage, self.config = question, passage, config
         self.caps: set[str] = set()
+        self.notes: list[str] = []
         self.memo: dict[Any, Any] = {}  # for what a head needs in more than one of its methods
 
     def __len__(self) -> int:
@@ -55,15 +64,30 @@ class Pair:
 
     def evidence(self, text: Text, start: int, end: int) -> Evidence:
         """The user's own spelling and place of these characters of the cleaned text."""
-        cleaned, cell = text.cleaned, text.cells.first_in(start, end)
+        cleaned, cell, at = text.cleaned, text.cells.first_in(start, end), (start, end)
         if cell is not None and cleaned.tables[cell.table].laid_out:
             start, end = max(start, cell.start), min(end, cell.end)
         start, end = cleaned.to_original(start, end)
-        source, shift = "context" if text is self.passage else "question", cleaned.context_start
-        if cell is not None and cleaned.tables[cell.table].given:
-            source, shift = "table", cleaned.tables[cell.table].rows[cell.row][cell.column][0]
-        place = Evidence(cleaned.original[start:end], source, start - shift, end - shift)
-        return place if cell is None else place._replace(row=cell.row, column=cell.column)
+        source, shift, row, column = (
+            "context" if text is self.passage else "question",
+            cleaned.context_start,
+            None,
+            None,
+        )
+        if cell is not None:
+            table = cleaned.tables[cell.table]
+            row, column = cell.row + table.first_row, cell.column + table.first_column
+            if table.given:
+                source, shift = "table", table.rows[cell.row][cell.column][0]
+        elif start < cleaned.context_start:
+            titles = cleaned.tables[0].titles
+            if title := next((title for title in titles if title.place[0] <= start < title.place[1]), None):
+                source, shift, row, column = "table", title.place[0], title.row, title.column
+                end = min(end, title.place[1])
+        return Evidence(cleaned.original[start:end], source, start - shift, end - shift, row, column, at=at)
+
+    def scale_evidence(self, note: ScaleNote) -> Evidence:
+        return self.evidence(self.passage, note.start, note.end)._replace(role="scale")
 
     def span(self, first: int, last: int, whole_words: bool = True) -> tuple[str, Evidence] | None:
         """The cleaned text and the place of a range of tokens, unless they are blank or run out of a cell."""

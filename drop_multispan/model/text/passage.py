@@ -1,17 +1,29 @@
 """What a question is asked of: a text, a table, or both; and the checks on what a caller gives as one."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from ..config.errors import InputError
 from ..tables.forms import Rows, as_rows, is_list
+from ..tables.table import PlacedTable
+
+
+class Limits(Protocol):
+    """The part of a config that bounds a call."""
+
+    max_question_chars: int
+    max_passage_chars: int
 
 
 class Passage(NamedTuple):
-    """`table` is its rows of cells, the header first. Questions on equal passages share the work on them."""
+    """`table` is its rows of cells, the header first. Questions on equal passages share the work on them.
+
+    Whoever wrote tables into the context says where in `placed`, and gives no `table`. Otherwise they are found.
+    """
 
     context: str
     table: Rows = ()
+    placed: tuple[PlacedTable, ...] | None = None
 
     @property
     def characters(self) -> int:
@@ -28,10 +40,12 @@ def is_one_question(question: Any, context: Any, table: Any) -> bool:
     return isinstance(question, str) and (context is None or isinstance(context, str)) and not _holds_tables(table)
 
 
-def paired(question: Any, context: Any, table: Any, config: Any) -> tuple[list[str], list[Passage]]:
+def paired(question: Any, context: Any, table: Any, config: Limits) -> tuple[list[str], list[Passage]]:
     """Checked lists of equal length. One string or table goes with every item of a list."""
     if context is None and table is None:
         raise InputError("A question needs a context, a table or both.")
+    if isinstance(context, list) and context and all(isinstance(item, Passage) for item in context):
+        return paired(question, [passage.context for passage in context], None, config)[0], context
     questions = _strings("question", question, config.max_question_chars, "max_question_chars")
     contexts = _strings("context", "" if context is None else context, config.max_passage_chars, "max_passage_chars")
     tables = _tables(table if _holds_tables(table) else [table], config.max_passage_chars)

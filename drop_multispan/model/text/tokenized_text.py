@@ -11,6 +11,7 @@ import regex
 from ..config.configuration_drop import DropConfig
 from ..numbers.numerals import Numeral, find_numerals
 from ..tables.cells import NO_CELL, Cells
+from ..tables.conventions import Conventions
 from .cleaning import OFFSET, Cleaned
 from .words import Range, Words
 
@@ -83,9 +84,15 @@ class Text:
         for start, end, is_cell in self.cells.pieces(len(self.string)):
             piece = self.string[start:end]
             if is_cell or _ALPHANUMERIC.search(piece):
-                numerals = find_numerals(piece, wide=wide, year_ranges=year_ranges, cell=is_cell)
+                comma = is_cell and self.conventions_at(start).decimal_comma
+                numerals = find_numerals(piece, wide=wide, year_ranges=year_ranges, cell=is_cell, decimal_comma=comma)
                 found += [_shifted(numeral, start) for numeral in numerals]
         return found
+
+    def conventions_at(self, character: int) -> Conventions:
+        """Those of the table in which this character stands. Prose has the usual ones."""
+        cell = self.cells.first_in(character, character + 1)
+        return Conventions() if cell is None else self.cleaned.tables[cell.table].conventions
 
     @cached_property
     def cells(self) -> Cells:

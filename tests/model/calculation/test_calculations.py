@@ -66,7 +66,7 @@ def test_it_is_answered_with_its_value_and_scale(operation, passage, answer, sca
 
 
 @pytest.mark.parametrize("head", ["operation", "arithmetic"])
-def test_no_expression_uses_a_mention_twice_or_mixes_scales(head):
+def test_no_expression_uses_a_mention_twice_or_leaves_two_scales_unconverted(head):
     model = stirred(**REPORTS | {"operations": ["sum", "change", "total"], "standard_numbers": []})
     candidates = candidates_of(model, head, "What is the total?", "It paid $3 million and $250 thousand.")
     of_several = [candidate for candidate in candidates if candidate and len(candidate.evidence) > 1]
@@ -111,13 +111,13 @@ def test_a_table_full_of_zeros_does_not_crowd_out_the_formulas_other_number():
     assert "57 - 0" in expressions("What was the change?", table, "57", formula="57 - 0")
 
 
-def test_a_long_column_is_summed_whole_or_not_at_all():
+def test_a_long_column_is_summed_whole_though_the_model_sees_only_some_of_its_numbers():
     table = [["Day", "Loaves"], *([f"d{'x' * day}", str(day + 11)] for day in range(60))]
     total, only_lines = str(sum(range(11, 71))), {"operations": ["line_sum"]}
     assert len(expressions("How many loaves in all?", table, total, **only_lines)) == 1
     model = tiny_model(**REPORTS | only_lines)
     assert model.predict("How many loaves?", table=table, heads=["operation"])["answer"] == total
-    assert model.predict("How many loaves?", table=table, heads=["operation"], max_operands=59)["answers"] == []
+    assert model.predict("How many loaves?", table=table, heads=["operation"], max_operands=20)["answer"] == total
 
 
 @pytest.mark.parametrize("kind", REPORT_KINDS)

@@ -30,6 +30,6 @@ def test_a_date_is_respelled_and_takes_its_year_from_elsewhere():
 
 
 def test_a_count_of_mentions_has_as_much_evidence_as_it_counts():
-    model = stirred(heads=["count"], count_mentions=True, max_count=4)
-    results = model.predict("How many?", "one two three four five six", top_k=5)
+    model = stirred(heads=["count"], count_mentions=True, max_count=5)
+    results = model.predict("How many?", "one two three four five six", top_k=6)
     assert sorted((int(r["answer"]), len(r["evidence"])) for r in results) == [(n, n) for n in range(5)]

@@ -26,7 +26,7 @@ def spans_of(context=None, table=None, **options):
         ("It rose 4.5% then.", None, "4.5%", 4.5, "percent"),
         ("It had 40 ships.", None, "40", 40, ""),
         ("It had 40 ships.", None, "ships", None, ""),
-        (None, STATEMENT, "45", 45, "thousand"),
+        (None, STATEMENT, "45", 45, ""),
         ("The result was $(310) then.", None, "$(310)", -310, ""),
         ("It came to (3.4) million.", None, "(3.4) million", -3.4, "million"),
         (None, [["", "Now"], ["Debt", "-$77"]], "-$77", -77, ""),
@@ -66,12 +66,12 @@ def test_an_answer_that_states_its_scale_teaches_none():
 
 
 @pytest.mark.parametrize("scale", SCALE_NAMES)
-def test_the_answer_takes_the_predictors_likeliest_scale_over_the_rules(scale):
+def test_the_predictor_can_find_a_percentage_but_only_the_table_can_declare_thousands(scale):
     model = tiny_model(**REPORTS)
     model.scale.output.bias.data[SCALE_NAMES.index(scale)] = 9
     results = model.predict("What was the change in revenue?", table=STATEMENT, heads=["operation"], top_k=50)
     by_value = {result["value"]: result["scale"] for result in results}
-    assert (by_value[-500], by_value[3500]) == (scale, scale)
+    assert by_value[-500] == by_value[3500] == ("percent" if scale == "percent" else "thousand")
 
 
 def test_an_unknown_scale_is_refused():

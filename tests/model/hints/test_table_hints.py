@@ -61,7 +61,7 @@ def test_a_header_that_spans_columns_heads_each_and_a_section_heads_the_rows_bel
 
 def test_lines_are_rows_columns_and_sections_without_totals_and_changes():
     passage = report_pair("What?", table=TABLE).passage
-    found = [[passage.numerals[index].value for index in line] for line in lines(passage)]
+    found = [[figure.value for figure in line.figures] for line in lines(passage)]
     assert all(line in found for line in ([150, 200], [150, 90, 31, 44], [150, 90], [25, 400]))
     assert [line for line in found if 315 in line] == [[315, 695]]
 

@@ -1,0 +1,59 @@
+"""The scales that an amount can have, their spellings, and the notes that declare one, such as "in thousands"."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+import regex
+
+from .signs import CURRENCY_CODE
+
+# The scales that an answer can have, and what a value in each is multiplied by. Trained weights follow this order.
+SCALES = {
+    "": Decimal(1),
+    "thousand": Decimal(10**3),
+    "million": Decimal(10**6),
+    "billion": Decimal(10**9),
+    "percent": Decimal("0.01"),
+}
+MULTIPLES = ("billion", "million", "thousand")
+
+_SHORT_SCALES = {
+    "thousand": ["k"],
+    "million": ["m", "mm", "mn", "mln", "mil", "mio"],
+    "billion": ["b", "bn", "bln", "bil"],
+    "trillion": ["t", "tn", "trn"],
+}
+SCALE_IN_FULL = {short: word for word, shorts in _SHORT_SCALES.items() for short in shorts}
+PERCENT_SIGN = r"(?:[%％]|(?i:per\s*+cent|pct)\b)"
+
+_IN_FULL = "|".join(MULTIPLES)
+_IN_SHORT = "|".join(short for short, word in SCALE_IN_FULL.items() if word in MULTIPLES)
+SCALE_SPELLING = f"(?:{_IN_FULL}|{_IN_SHORT})"
+_MONEY_SIGN = rf"(?:\p{{Sc}}|\b(?-i:{CURRENCY_CODE}))"
+_NOTE = regex.compile(
+    rf"(?:\bin\s+(?:{_MONEY_SIGN}\s*)?|\(\s*|{_MONEY_SIGN}\s*)(?P<word>{_IN_FULL})s?\b"
+    rf"|\b(?P<word>{_IN_FULL})s\s+of\s+(?:[\w.]+\s+)?(?:dollars|euros?|pounds|yen|shares|units)\b"
+    rf"|(?:{_MONEY_SIGN}\s?['’]?|\((?!mm\)))(?P<word>{_IN_SHORT})\b(?<!\(\w)"
+    rf"|(?:{_MONEY_SIGN}\s?|(?<![\d,.])['’(]\s?)['’]?(?P<zeros>000)s?(?![,.]?\d)",
+    regex.I,
+)
+
+
+class ScaleNote(NamedTuple):
+    """The words at `[start:end]` say that other numbers are in this scale."""
+
+    scale: str
+    start: int
+    end: int
+
+
+def find_scale_notes(text: str) -> list[ScaleNote]:
+    """
+    >>> [note.scale for note in find_scale_notes("Sales ($'000), and debt in millions")]
+    ['thousand', 'million']
+    """
+    notes = []
+    for match in _NOTE.finditer(text):
+        word = "thousand" if match["zeros"] else match["word"].lower()
+        notes.append(ScaleNote(SCALE_IN_FULL.get(word, word), *match.span()))
+    return notes
