@@ -3,8 +3,6 @@
 import codecs
 import gzip
 import io
-import logging
-import math
 import os
 import stat
 import zlib
@@ -14,19 +12,19 @@ from pathlib import Path
 from typing import BinaryIO
 
 from charset_normalizer import from_bytes
-from charset_normalizer.utils import iana_name
 
 from ..model.config.errors import InputError
 from .options import ReadOptions
 from .spool import scratch_file, writing_scratch
 
-logger = logging.getLogger(__name__)
-
-# UTF-16 and UTF-32 under these names are only tried on a file that starts with its byte-order mark.
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_UNMARKED = ["utf_16_le", "utf_16_be", "cp1252"]
-# A reading is refused if more than this share of it looks garbled.
-_MOST_MESS = 0.5
+# The mark of little-endian UTF-32 starts with that of UTF-16, so it comes first.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _BLOCK_BYTES = 1 << 20
 # Old DOS tools end a file with Ctrl-Z.
 _PADDING = "\0\x1a"
@@ -103,17 +101,20 @@ def decode(data: bytes, name: str, options: ReadOptions) -> str:
 
 
 class TextFile:
-    """An open file's text, without its byte-order mark. Each pass reads it anew, in pieces of whole lines."""
+    """An open file's text. Each pass reads it anew, in pieces of whole lines.
+
+    The encoding is that of the byte-order mark, or the one that was named, or UTF-8. A guess is never acted on, since
+    most bytes make some text in most encodings.
+    """
 
     def __init__(self, file: BinaryIO, name: str, options: ReadOptions) -> None:
-        self._file = file
-        self._refusal = (
-            f"{name}: this is not {options.encoding or 'UTF-8, UTF-16 or Windows-1252'} text. "
-            "Save the file as UTF-8, or name its encoding with --encoding."
-        )
-        self._encoding = self._recognise(options.encoding)
-        if self._encoding == "cp1252" and not options.encoding:
-            logger.warning("%s is not UTF-8, and is read as Windows-1252. --encoding names another encoding.", name)
+        self._file, self._name = file, name
+        start = peek(file, len(codecs.BOM_UTF32))
+        marked = (encoding for mark, encoding in _BYTE_ORDER_MARKS.items() if start.startswith(mark))
+        stated = next(marked, options.encoding)
+        self._encoding = stated or "UTF-8"
+        if not stated and start.strip(b"\0") and b"\0" in start[:2]:  # UTF-16 with no mark can be valid UTF-8 too
+            raise self._refusal(peek(file, _BLOCK_BYTES))
         if not any(piece.strip() for piece in self):
             raise InputError(f"{name}: the file is empty.")
 
@@ -139,8 +140,8 @@ class TextFile:
     def _decoded(self) -> Iterator[str]:
         try:
             yield from codecs.iterdecode(self._blocks(), self._encoding)
-        except UnicodeError:
-            raise InputError(self._refusal) from None
+        except UnicodeError as error:
+            raise self._refusal(getattr(error, "object", b"")) from None
 
     def _blocks(self) -> Iterator[bytes]:
         position = self._file.seek(0)
@@ -148,39 +149,10 @@ class TextFile:
             yield block
             position = self._file.seek(position + len(block))  # another pass may have moved it
 
-    def _recognise(self, given: str | None) -> str:
-        named = given and codecs.lookup(given).name
-        readings = from_bytes(
-            _sample(self._file),
-            cp_isolation=[*_UNICODE, named] if named else _UNICODE + _UNMARKED,
-            threshold=math.inf if named else _MOST_MESS,
-            preemptive_behaviour=False,  # a passage may quote "charset=..."
+    def _refusal(self, sample: bytes) -> InputError:
+        guess = from_bytes(sample).best() if sample else None
+        return InputError(
+            f"{self._name}: this is not {self._encoding} text{f', and may be {guess.encoding}' if guess else ''}. "
+            "Save the file as UTF-8, or name its encoding with --encoding. "
+            "For English and other Western European languages, Excel on Windows writes cp1252."
         )
-        if not readings:
-            raise InputError(self._refusal)
-        # The library's own order can put Windows-1252 first for a UTF-8 file that has an unusual symbol.
-        expected = iana_name(named or "utf_8", strict=False)
-        reading = max(readings, key=lambda reading: (reading.bom, expected in reading.could_be_from_charset))
-        return expected if expected in reading.could_be_from_charset and not reading.bom else reading.encoding
-
-
-def _sample(file: BinaryIO) -> bytes:
-    """The lines that show the encoding: the first ones, and the first that are not UTF-8, however late they come."""
-    file.seek(0)
-    first = b"".join(file.readlines(_BLOCK_BYTES))
-    if b"\0" in first:  # in UTF-16 and UTF-32, the last line's ending has more bytes to come
-        width = 4 if first.startswith(codecs.BOM_UTF32_LE) else 2
-        return first + file.read(-len(first) % width)
-    if _is_utf_8(first):
-        while lines := b"".join(file.readlines(_BLOCK_BYTES)):
-            if not _is_utf_8(lines):
-                return first + lines
-    return first
-
-
-def _is_utf_8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True

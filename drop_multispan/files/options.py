@@ -1,7 +1,6 @@
 """How a user's file is to be read."""
 
 import argparse
-import codecs
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -30,7 +29,7 @@ class ReadOptions:
     decimal_mark: str = _option(
         "auto", "The decimal mark of answers that are numbers.", choices=["auto", "point", "comma"]
     )
-    encoding: str | None = _option(None, "A text file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.")
+    encoding: str | None = _option(None, "A text file's encoding, if it is not UTF-8 and has no byte-order mark.")
     sheet: str | None = _option(None, "The Excel sheet to read, if several have the needed columns.")
     max_passage_chars: int = _option(1_000_000, "The longest passage accepted, in characters.")
     max_question_chars: int = _option(10_000, "The longest question accepted, in characters.")
@@ -45,7 +44,7 @@ class ReadOptions:
             if option.type is int and (not isinstance(value, int) or value < 1):
                 raise InputError(f"--{option.name} is a whole number above 0, not {value!r}.")
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            "text".encode(self.encoding or "utf-8")
         except LookupError:
             raise InputError(f"--encoding {self.encoding!r} is not a known text encoding.") from None
 

@@ -10,9 +10,9 @@ WESTERN = ["Zoë won.", "Café: 5 € – £3", "a,b\n1\xa0200,½", '<meta chars
 OTHER = ["Score,76 of 100,→", "Şahin 😀", "Кто?,Победила дружба.", "谁?,小明赢了。", "a\u200bb ½ × ß"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_the_usual_encodings_need_no_flag(encoding):
-    for text in WESTERN if encoding == "cp1252" else WESTERN + OTHER:
+    for text in WESTERN + OTHER:
         text = f"question,context\n{text}"
         assert decode(text.encode(encoding), "file", ReadOptions()) == text
 
@@ -21,6 +21,22 @@ def test_the_usual_encodings_need_no_flag(encoding):
 def test_a_named_encoding_is_used_unless_the_file_has_a_byte_order_mark(named, text):
     for encoding in (named, "utf-8-sig", "utf-16"):
         assert decode(text.encode(encoding), "file", ReadOptions(encoding=named)) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1252", "Café: 5 € – £3"), ("cp1250", "Łódź"), ("cp1251", "Кто?"), ("utf-16-le", "Who"), ("utf-16-be", "Who")],
+)
+def test_any_other_encoding_is_refused_until_it_is_named(encoding, text):
+    data = f"question,context\n{text}".encode(encoding)
+    with pytest.raises(InputError, match=r"file: this is not UTF-8 text.*--encoding.*Excel on Windows writes cp1252"):
+        decode(data, "file", ReadOptions())
+    assert decode(data, "file", ReadOptions(encoding=encoding)).endswith(text)
+
+
+def test_the_refusal_names_the_likely_encoding():
+    with pytest.raises(InputError, match="may be utf_16_le"):
+        decode("question,context\nWho won?,The Owls won.".encode("utf-16-le"), "file", ReadOptions())
 
 
 def test_a_wrong_or_unknown_encoding_is_refused():

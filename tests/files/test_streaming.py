@@ -29,9 +29,7 @@ def frame(count):
 SAVERS = {
     "json lines": lambda rows: rows.to_json(orient="records", lines=True, force_ascii=False).encode(),
     "csv": lambda rows: rows.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig"),
-    "windows-1252": lambda rows: rows.to_csv(index=False, sep=";").encode("cp1252"),
     "utf-16": lambda rows: rows.to_csv(index=False, sep="\t").encode("utf-16"),
-    "utf-16-be": lambda rows: rows.to_csv(index=False).encode("utf-16-be"),
     "utf-32": lambda rows: rows.to_csv(index=False).encode("utf-32"),
     "gzip": lambda rows: gzip.compress(rows.to_csv(index=False).encode()),
     "parquet": lambda rows: rows.to_parquet(),

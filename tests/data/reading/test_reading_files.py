@@ -59,8 +59,6 @@ SAVED = {
     "cr": delimited().replace("\n", "\r"),
     "bom": delimited().encode("utf-8-sig"),
     "utf-16": delimited(delimiter="\t").encode("utf-16"),
-    "utf-16 unmarked": delimited().encode("utf-16-be"),
-    "windows-1252": delimited().encode("cp1252"),
     "other header": delimited([["Question ID", " QUESTION ", "Passage", "Gold answer"], *ROWS]),
     "title": "[Draft] Quiz; week 3\nQuestions\n\n" + delimited(),
     "empty rows and columns": delimited([["", *row, ""] for row in [HEADER, [], ROWS[0], [" "], *ROWS[1:]]]),
