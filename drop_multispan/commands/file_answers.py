@@ -4,7 +4,6 @@ import argparse
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Protocol
 
 from tqdm.auto import tqdm
 
@@ -12,6 +11,7 @@ from ..data.example import Example
 from ..data.reading.questions import Question
 from ..display.terminal import printable
 from ..display.wording import cell_names
+from ..files.journal import Journal
 from ..files.spool import Recomputed
 from ..files.writing import SHEETS, join_answers, output_format, write_leaderboard, write_rows
 from ..model.config.errors import InputError
@@ -23,23 +23,13 @@ _FIRST_CHUNK_CHARACTERS = 16_000
 _CHUNK_CHARACTERS = 512_000
 
 
-class Answers(Protocol):
-    """A list or a `Journal`."""
-
-    def __len__(self) -> int: ...
-
-    def __iter__(self) -> Iterator[Answer]: ...
-
-    def extend(self, answers: list[Answer], /) -> None: ...
-
-
 def check_settings(predict: Predict) -> None:
     """A wrong setting must stop the run at its start, so that any later refusal is a row's own."""
     predict([Example("trial", "Q", "1")])
 
 
 def answer_chunks(
-    predict: Predict, questions: Collection[Question], file: str, answers: Answers
+    predict: Predict, questions: Collection[Question], file: str, answers: list[Answer] | Journal
 ) -> Iterator[list[tuple[Question, Answer]]]:
     """Each question with its answer or `error`, in order. Those that `answers` lacks are worked out and added to it."""
     finished = islice(answers, len(answers))

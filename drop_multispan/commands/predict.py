@@ -63,7 +63,7 @@ def _answer_file(args: argparse.Namespace) -> int:
     check_settings(predict)
 
     command = _command(args)
-    with open_journal(args.output, command, fingerprint(command, model, questions)) as journal:
+    with open_journal(args.output, fingerprint(command, model, questions)) as journal:
         total = len(questions)
         if len(journal):
             logger.info("Resuming: %s of %s questions were finished before.", f"{len(journal):,}", f"{total:,}")

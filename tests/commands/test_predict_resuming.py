@@ -14,7 +14,6 @@ from transformers import AutoModelForQuestionAnswering
 
 from drop_multispan.cli import main
 from drop_multispan.commands import answering, file_answers
-from drop_multispan.files.journal import open_journal
 
 CHUNK, TOTAL, BAD_ROW = 4, 10, 1
 
@@ -90,13 +89,20 @@ def test_after_ctrl_c_the_same_command_answers_the_rest_and_writes_the_same_file
 
 
 @pytest.mark.parametrize("flags", [["--json"], []])
-def test_answers_are_printed_as_they_come_and_a_resumed_run_prints_them_all(run, flags, assets_cache):
+def test_answers_are_printed_as_they_come_and_leave_no_file(run, flags):
     unbroken = run(*flags)[2].out
     so_far = run(*flags, stop_at=5)[2].out
     assert unbroken.startswith(so_far) and "question-4" in so_far and "question-5" not in so_far
+    assert files() == ["in.jsonl"]
+
+
+def test_a_resumed_run_prints_every_answer(run):
+    flags = ["--json", "--output", "out.csv"]
+    unbroken = run(*flags)[2].out
+    run(*flags, stop_at=5)
+    assert Path(".out.csv.unfinished").stat().st_mode & 0o077 == 0
     _, asked, printed = run(*flags)
     assert (asked, printed.out) == (6, unbroken)
-    assert files() == ["in.jsonl"] and not [path for path in assets_cache.rglob("*") if path.is_file()]
 
 
 def other_weights():
@@ -126,34 +132,28 @@ def test_old_answers_are_not_used_after_a_change(run, change, flags):
 def test_a_changed_passage_file_is_a_changed_input(run):
     Path("in.jsonl").write_text('{"question": "Who?"}\n' * TOTAL)
     Path("passage.txt").write_text("Orla scored.")
-    run("--context_file", "passage.txt", stop_at=9)
+    run("--context_file", "passage.txt", "--output", "out.csv", stop_at=9)
     Path("passage.txt").write_text("Olga scored.")
-    assert run("--context_file", "passage.txt")[1] == TOTAL
+    assert run("--context_file", "passage.txt", "--output", "out.csv")[1] == TOTAL
 
 
 def test_a_stock_squad_model_resumes_too(run):
     stock = save_tiny_encoder("stock", auto_class=AutoModelForQuestionAnswering)
-    run(stop_at=9, model=stock)
+    run("--output", "out.csv", stop_at=9, model=stock)
     tiny_model(seed=5)  # moves the random state, from which loading draws
-    assert run(model=stock)[1] == 2
+    assert run("--output", "out.csv", model=stock)[1] == 2
 
 
-@pytest.mark.parametrize("torn", [b'{"answer": "Or', b'{"answer": "Orla"}', b"\0\0\0\n{}\n"])
-def test_a_line_that_was_half_written_is_dropped(torn):
-    with pytest.raises(KeyboardInterrupt), open_journal("out.csv", "command", "print") as journal:
-        journal.extend([{"answer": "a"}])
-        raise KeyboardInterrupt
-    with open(".out.csv.unfinished", "ab") as file:
-        file.write(torn)
-    with open_journal("out.csv", "command", "print") as journal:
-        journal.extend([{"answer": "b"}])
-        assert list(journal) == [{"answer": "a"}, {"answer": "b"}]
+def test_an_unfinished_file_that_cannot_be_read_is_started_afresh(run):
+    Path(".out.csv.unfinished").write_text('fingerprint\n{"answer": "Orla"}\n' * 20)
+    run("--output", "out.csv", stop_at=9)
+    assert run("--output", "out.csv")[1] == 2
 
 
-def test_a_cache_that_cannot_be_written_costs_only_the_resuming(run, assets_cache):
-    (assets_cache / "drop-multispan").write_text("a file where the folder should be")
-    code, _, printed = run("--json")
-    assert (code, len(printed.out.splitlines())) == (1, TOTAL)
+def test_an_unfinished_file_that_cannot_be_written_costs_only_the_resuming(run):
+    Path(".out.jsonl.unfinished").mkdir()
+    code, _, printed = run("--output", "out.jsonl")
+    assert (code, len(Path("out.jsonl").read_text().splitlines())) == (1, TOTAL)
     assert "cannot be resumed" in printed.err
 
 
