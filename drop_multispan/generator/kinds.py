@@ -1,9 +1,20 @@
 """The kinds of question, and how often each is asked."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ..data.example import Example
 from ..model.config.errors import InputError
+
+
+class ReportKind(NamedTuple):
+    """How often a kind is asked, and what a model needs to answer it."""
+
+    weight: int
+    operation: str | None = None
+    head: str | None = None
+    on_real_tables: bool = True  # they state no remarks and no products, and may leave unclear what a line includes
+
 
 # Near DROP's own mix, but with more multi-span questions, which are rare there and hard to learn.
 _PAPER_WEIGHTS = {
@@ -21,32 +32,33 @@ _FURTHER_KINDS = (
     "mean", "product", "ratio", "percent_of", "percent_change", "date", "no_answer",
 )  # fmt: skip
 # Near the mix of questions on company reports, with enough of each rare calculation to learn it.
-_REPORT_WEIGHTS = {
-    "cell": 10,
-    "cell_list": 5,
-    "label_list": 4,
-    "ranking": 7,
-    "threshold_count": 5,
-    "remark": 6,
-    "change": 10,
-    "gap": 5,
-    "signed_percent_change": 10,
-    "cell_ratio": 4,
-    "cell_percent": 5,
-    "total": 6,
-    "cell_mean": 6,
-    "line_sum": 2,
-    "line_mean": 3,
-    "sum_ratio": 2,
-    "sum_percent": 2,
-    "rate_of": 3,
-    "times": 3,
-    "change_of_mean": 2,
-    "difference_of_means": 2,
-    "difference_of_ratios": 2,
-    "difference_of_percents": 2,
-    "yes_no": 8,
+REPORT_TABLE = {
+    "cell": ReportKind(10),
+    "cell_list": ReportKind(5, head="multi_span"),
+    "label_list": ReportKind(4, head="multi_span"),
+    "ranking": ReportKind(7),
+    "threshold_count": ReportKind(5, head="count"),
+    "remark": ReportKind(6, on_real_tables=False),
+    "change": ReportKind(10, operation="change"),
+    "gap": ReportKind(5, head="arithmetic"),
+    "signed_percent_change": ReportKind(10, operation="signed_percent_change"),
+    "cell_ratio": ReportKind(4, operation="ratio"),
+    "cell_percent": ReportKind(5, operation="percent_of"),
+    "total": ReportKind(6, operation="total"),
+    "cell_mean": ReportKind(6, operation="mean"),
+    "line_sum": ReportKind(2, operation="line_sum", on_real_tables=False),
+    "line_mean": ReportKind(3, operation="line_mean"),
+    "sum_ratio": ReportKind(2, operation="sum_ratio"),
+    "sum_percent": ReportKind(2, operation="sum_percent"),
+    "rate_of": ReportKind(3, operation="rate_of", on_real_tables=False),
+    "times": ReportKind(3, operation="product", on_real_tables=False),
+    "change_of_mean": ReportKind(2, operation="change_of_mean"),
+    "difference_of_means": ReportKind(2, operation="difference_of_means"),
+    "difference_of_ratios": ReportKind(2, operation="difference_of_ratios"),
+    "difference_of_percents": ReportKind(2, operation="difference_of_percents"),
+    "yes_no": ReportKind(8, head="yes_no"),
 }
+_REPORT_WEIGHTS = {name: kind.weight for name, kind in REPORT_TABLE.items()}
 WEIGHTS = _PAPER_WEIGHTS | dict.fromkeys(_FURTHER_KINDS, 3) | _REPORT_WEIGHTS
 
 REAL_WEIGHTS = _PAPER_WEIGHTS | {"days_between": 1, "months_between": 1}
@@ -56,10 +68,7 @@ PAPER_KINDS = tuple(_PAPER_WEIGHTS)
 REPORT_KINDS = tuple(_REPORT_WEIGHTS)
 KINDS = tuple(WEIGHTS)
 
-# A table states no remarks and no products, and a real one may leave unclear what a line includes.
-TABLE_WEIGHTS = {
-    kind: weight for kind, weight in _REPORT_WEIGHTS.items() if kind not in ("remark", "times", "line_sum", "rate_of")
-}
+TABLE_WEIGHTS = {name: kind.weight for name, kind in REPORT_TABLE.items() if kind.on_real_tables}
 
 
 def weights_of(kinds: Sequence[str], table: Mapping[str, int]) -> dict[str, int]:

@@ -10,7 +10,7 @@ from ..model.config.errors import InputError
 from ..model.heads.head_table import HEADS
 from .domains import Domains, shares_of
 from .invented import generate
-from .kinds import KINDS, PAPER_KINDS, REPORT_KINDS, TABLE_WEIGHTS, kind_of
+from .kinds import KINDS, PAPER_KINDS, REPORT_KINDS, REPORT_TABLE, TABLE_WEIGHTS, kind_of
 from .passages import Writer
 from .real import generate_from
 from .real_tables import generate_from_tables
@@ -25,34 +25,17 @@ SHARE_OF_LISTS = 0.2
 SHARE_OF_USUAL_KINDS = 0.4
 
 # The operations that only a model for reports has. Each answers the kind of the same name.
-_REPORT_OPERATIONS = (
-    "change", "signed_percent_change", "total", "line_sum", "line_mean", "rate_of", "sum_ratio", "sum_percent",
-    "change_of_mean", "difference_of_means", "difference_of_ratios", "difference_of_percents",
-)  # fmt: skip
-_NEEDED_OPERATION = {name: name for name in _REPORT_OPERATIONS} | {
-    "cell_ratio": "ratio",
-    "cell_percent": "percent_of",
-    "cell_mean": "mean",
-    "times": "product",
-}
-_NEEDED_HEAD = {
-    "cell_list": "multi_span",
-    "label_list": "multi_span",
-    "threshold_count": "count",
-    "gap": "arithmetic",
-    "yes_no": "yes_no",
-}
+_REPORT_OPERATIONS = {name for name, kind in REPORT_TABLE.items() if kind.operation == name}
 
 
 def _report_kinds_for(config: DropConfig) -> list[str]:
     """Those that the model has the head or operation for; none if it has nothing that is made for reports."""
     operations = set(config.operations) if "operation" in config.heads else set()
     has_options = config.table_features or config.scales
-    if not (has_options or "yes_no" in config.heads or operations & set(_REPORT_OPERATIONS)):
+    if not (has_options or "yes_no" in config.heads or operations & _REPORT_OPERATIONS):
         return []
-    lacking = {kind for kind, name in _NEEDED_OPERATION.items() if name not in operations}
-    lacking |= {kind for kind, name in _NEEDED_HEAD.items() if name not in config.heads}
-    return [kind for kind in REPORT_KINDS if kind not in lacking]
+    usable = (name for name, kind in REPORT_TABLE.items() if kind.operation in (None, *operations))
+    return [name for name in usable if REPORT_TABLE[name].head in (None, *config.heads)]
 
 
 def _prose_kinds_for(config: DropConfig) -> Sequence[str]:

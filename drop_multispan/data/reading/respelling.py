@@ -4,10 +4,10 @@ import datetime
 import re
 import unicodedata
 from contextlib import suppress
-from decimal import Decimal
 
 from ...files.cells import CellError
 from ...model.numbers.months import MONTHS
+from ...model.numbers.numerals import format_number, parse_amount, parse_number
 
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y"]
 _DAMAGED = re.compile(r"\([\d.,]+\)|[\d.,]+-|\d+[/.]\d+[/.]\d+|\d\d?-[A-Z][a-z]{2}(-\d+)?|#[A-Z/0#]+[!?]?|NaN|nan|inf")
@@ -19,21 +19,15 @@ def respell(text: str, context: str, decimal_mark: str, delimiter: str) -> str:
         return text
     if re.fullmatch(r"\d{5}", text):  # perhaps a date as Excel counts it
         return date_in_passage(datetime.date(1899, 12, 30) + datetime.timedelta(int(text)), context) or text
-    number = (
-        unicodedata.normalize("NFKC", text).replace("−", "-") if re.fullmatch(r"[-−－\d.,．，%％\s]+", text) else text
-    )
-    if re.fullmatch(r"-?\d([.,]\d+)?[eE][+-]\d\d", number):
-        return format(Decimal(number.replace(",", ".")).normalize(), "f")
-    if re.fullmatch(r"-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?", number):
-        number = number.replace(" ", "").replace(",", ".")
-    elif _has_decimal_comma(number, decimal_mark, delimiter):
-        number = number.replace(".", "").replace(",", ".")
-    elif re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", number):
-        number = number.replace(",", "")
-    if re.fullmatch(r"-?\d+(\.\d+)?", number):
-        return re.sub(r"\.0+$", "", number)
-    if re.fullmatch(r"-?[\d.,]+%", number):
-        return number
+    if re.fullmatch(r"[-\d.,]+[eE][+-]\d\d", text) and (amount := parse_amount(text)):
+        return format_number(amount.value)
+    if re.fullmatch(r"[-−－\d.,．，%％\s]+", text):
+        number = unicodedata.normalize("NFKC", text).replace("−", "-")
+        if _has_decimal_comma(number, decimal_mark, delimiter):
+            number = number.replace(".", "").replace(",", ".")
+        if (value := parse_number(number)) is not None:
+            is_as_typed = number.isdecimal() or number.endswith("%")  # 007 keeps its zeros
+            return number if is_as_typed else re.sub(r"\.0+$", "", f"{value:f}")
     dates = set()
     for form in _DATE_FORMATS:
         with suppress(ValueError):

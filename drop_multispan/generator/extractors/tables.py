@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from ...model.numbers.numerals import parse_amount
 from ..facts import Figure, Grid, Heading, Line
 
 Rows = Sequence[Sequence[str]]
 
 _MOST_HEADER_ROWS = 4
 _MOST_LABEL_WORDS = 9
-_NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
-_AMOUNT = re.compile(rf"[$£€]?\s*(?:\(\s*[$£€]?\s*(?P<bracketed>{_NUMBER})\s*%?\s*\)|(?P<plain>-?{_NUMBER}))\s*%?")
+# A cell with anything more, such as a word, a footnote or a decimal comma, is too unclear to ask about.
+_PLAIN_CELL = re.compile(r"[$£€(\s]*-?\d+(?:,\d{3})*(?:\.\d+)?[\s%)]*")
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d)")
 _YEAR_CELL = re.compile(
     r"(?:(?:fiscal|fy|year|years|ended|as|of|at|\d\d?,?|[a-z]{3,9}\.? \d\d? ?,?|\d\d? [a-z]{3,9}) ?)*#"
@@ -37,10 +38,8 @@ def _figure(cell: str, scale: str | None) -> Figure | None:
     shown = cell.strip()
     if shown.lstrip("$ ") in ("-", "—", "–"):
         return Figure(Decimal(0), shown, scale)
-    if not (match := _AMOUNT.fullmatch(shown)):
-        return None
-    value = Decimal((match["plain"] or f"-{match['bracketed']}").replace(",", ""))
-    return Figure(value, shown, "percent" if "%" in shown else scale)
+    amount = parse_amount(shown) if _PLAIN_CELL.fullmatch(shown) else None
+    return None if amount is None else Figure(amount.value, shown, amount.scale or scale)
 
 
 def _label(cell: str) -> str:
