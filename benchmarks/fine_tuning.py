@@ -41,7 +41,9 @@ def fine_tuned(examples: list[Example], folder: Path) -> DropModel:
 def scores(model: DropModel, examples: list[Example]) -> str:
     with cpu_kernels(model):
         answers = predict_examples(model, examples, handle_impossible_answer=False, progress=True)
-    summary = summarise(examples, {example.id: answer for example, answer in zip(examples, answers, strict=True)})
+    summary = summarise(
+        examples, {example.id: answer for example, answer in zip(examples, answers, strict=True)}, "drop"
+    )
     return f"{summary['exact_match']:.1f} / {summary['f1']:.1f}"
 
 

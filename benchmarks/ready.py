@@ -16,7 +16,7 @@ from inputs import PEER
 from drop_multispan import Answer, DropModel, Example, load, read_examples
 from drop_multispan.evaluation.calibration import calibrate
 from drop_multispan.evaluation.predicting import predict_examples
-from drop_multispan.evaluation.scores import score_each, summarise
+from drop_multispan.evaluation.scores import default_metric, score_each, summarise
 from drop_multispan.metric.span_f1 import score_spans
 from drop_multispan.training.cpu_kernels import cpu_kernels
 
@@ -60,13 +60,14 @@ def figures(name: str, answers: Answers) -> Iterator[tuple[str, float]]:
         scores = score_spans(spans, [example.answers[0] for example in answerable])
         yield from ((key, scores[key]) for key in ("exact_span_f1", "partial_span_f1"))
         return
-    summary = summarise(answerable, answers.forced)
+    metric = "tatqa" if default_metric(answerable) == "tatqa" else "drop"  # as in published scores
+    summary = summarise(answerable, answers.forced, metric)
     yield from ((key, value) for key, value in summary.items() if not key.startswith("questions"))
-    calibration: Any = calibrate(score_each(answerable, answers.forced))
+    calibration: Any = calibrate(score_each(answerable, answers.forced, metric))
     yield "calibration error", calibration.error
-    calibration = calibrate(score_each(answers.examples, answers.free))
+    calibration = calibrate(score_each(answers.examples, answers.free, metric))
     yield "calibration error of all questions, declining allowed", calibration.error
-    yield "f1 of all questions, declining allowed", summarise(answers.examples, answers.free)["f1"]
+    yield "f1 of all questions, declining allowed", summarise(answers.examples, answers.free, metric)["f1"]
     yield "percent declined", 100 * len(answers.declined) / len(answers.examples)
 
 

@@ -19,6 +19,8 @@ COMMANDS = {
     "ask": "answer a question from documents, and folders of them",
     "evaluate": "answer a file of labelled questions, and score the answers",
     "score": "score predictions by exact match and F1",
+    "calibrate": "fit a model's score to the chance that its answer is right",
+    "compare": "train or evaluate several runs, and compare their scores",
     "preprocess": "find each answer's derivations, and report coverage",
     "push": "publish a model on the Hub, and perhaps its demo as a Space",
     "push-metric": "publish the score as an `evaluate` Space",

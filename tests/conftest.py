@@ -7,7 +7,8 @@ from hypothesis import settings
 from runs import as_flags, write_drop
 from tiny import save_tiny_encoder, tiny_model
 
-from drop_multispan import generate
+from drop_multispan import DropModel, DropProcessor, generate
+from drop_multispan.ready import opening
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -56,3 +57,10 @@ def flags(files, tmp_path):
     usual = {"output_dir": tmp_path / "out", "use_cpu": True, "disable_tqdm": True, "save_strategy": "no"}
     usual |= {"max_steps": 2, "per_device_train_batch_size": 4, "learning_rate": 1e-3, "warmup_steps": 0}
     return lambda **changes: as_flags(**files | usual | changes)
+
+
+@pytest.fixture
+def folder_as_ready(monkeypatch):
+    """The model in the working folder's `ready/` takes the ready model's place, so that nothing is downloaded."""
+    monkeypatch.setattr(opening, "unpack", lambda *_: DropModel.from_pretrained("./ready"))
+    monkeypatch.setattr(opening, "unpack_processor", lambda *_: DropProcessor.from_pretrained("./ready"))

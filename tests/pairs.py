@@ -7,6 +7,7 @@ from tiny import FAMILIES, tiny_encoder_config, tiny_tokenizer
 
 from drop_multispan.model.config.configuration_drop import DropConfig
 from drop_multispan.model.processing_drop import DropProcessor
+from drop_multispan.model.text.gold import Label
 
 # One family for each kind of tokenizer: WordPiece, byte-level BPE and Unigram.
 TOKENIZER_FAMILIES = ["bert", "roberta", "deberta-v3"]
@@ -33,4 +34,4 @@ def tiny_pair(question, context, family="bert", **options):
 def mentions(processor, question, context, answer, starts=()):
     """For each distinct string of the answer, the evidence of each place where it is found."""
     (pair,) = processor.pairs([question], [context])
-    return [[pair.span(*span)[1] for span in spans] for spans in processor.gold(pair, answer, starts).mentions]
+    return [[pair.span(*span)[1] for span in spans] for spans in processor.gold(pair, Label(answer, starts)).mentions]

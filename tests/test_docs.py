@@ -20,9 +20,10 @@ from drop_multispan.model.calculation.operation_table import OPERATIONS
 from drop_multispan.model.config.configuration_drop import OPTIONS, DropConfig
 from drop_multispan.model.heads.head import Encoded, Head
 from drop_multispan.model.modeling_drop import CALL_OPTIONS
+from drop_multispan.training.arguments import STORED_ONLY_OPTIONS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "MODEL_CARD.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "MODEL_CARD.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -35,7 +36,7 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
 
 
-def test_the_tutorial_goes_from_a_sheet_to_a_report(capsys):
+def test_the_tutorial_goes_from_a_sheet_to_a_report(capsys, folder_as_ready):
     shutil.copytree(ROOT / "examples", "examples")
     tiny_model().save_pretrained("ready")
     for command in "".join(blocks("tutorial.md", "sh")).replace("\\\n", "").splitlines():
@@ -55,12 +56,13 @@ def test_the_training_snippets_run():
     assert Path("outputs/model/model.safetensors").exists()
 
 
-def test_the_quickstart_trains_reloads_and_answers_every_type(capsys, monkeypatch):
+def test_the_recipe_quickstart_trains_a_model_that_the_example_asks(capsys, monkeypatch):
     flags = ["--model_name_or_path", save_tiny_encoder("encoder"), "--generated_questions", "24"]
-    assert main(["quickstart", *flags, "--max_eval_samples", "8"]) == 0
-    printed = capsys.readouterr().out
-    assert "tells nothing about DROP" in printed
-    assert printed.count("(expected: ") == 7
+    with pytest.raises(SystemExit, match="2"):
+        main(["quickstart", *flags])
+    assert "drop-multispan train quickstart" in capsys.readouterr().err
+    assert main(["train", "quickstart", *flags, "--max_eval_samples", "8", "--output_dir", "outputs/quickstart"]) == 0
+    assert "tells nothing about DROP" in capsys.readouterr().out
 
     monkeypatch.setattr("sys.argv", ["answer.py", "outputs/quickstart"])
     runpy.run_path(str(ROOT / "examples" / "answer.py"))
@@ -69,7 +71,7 @@ def test_the_quickstart_trains_reloads_and_answers_every_type(capsys, monkeypatc
 
 def test_the_reference_lists_every_option_and_marks_those_of_a_call():
     rows = re.findall(r"^\| `(\w+)`( †)? \|", (ROOT / "docs/reference/options.md").read_text(), re.M)
-    assert {name for name, _ in rows} == set(OPTIONS)
+    assert {name for name, _ in rows} == set(OPTIONS) - set(STORED_ONLY_OPTIONS)
     assert {name for name, mark in rows if mark} == set(CALL_OPTIONS)
 
 

@@ -10,6 +10,7 @@ from ..data.preprocessing.deriving import derive
 from ..data.preprocessing.stored import check_destination, save_preprocessed
 from ..data.reading.questions import read_examples, read_hub_dataset
 from ..files.options import ReadOptions
+from ..ready import READY
 from ..training.arguments import ModelArguments, ModelOptions, Parser, apply_recipe, build, given_options
 from ..training.models import open_processor
 from ..training.output_folder import explaining_full_disk
@@ -32,6 +33,8 @@ def main(argv: Sequence[str], prog: str) -> int:
     if recipe := parser.parse_args(argv).recipe:
         apply_recipe(parser, recipe, only_known=True)
         parser.set_defaults(output_dir=None)  # the recipe's is for the model
+    else:
+        parser.set_defaults(model_name_or_path=READY)
     args = parser.parse_args(argv)
     if args.output_dir:
         check_destination(args.output_dir)

@@ -38,7 +38,7 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--metric",
         choices=METRICS,
-        help="strict respects sign, decimal point and scale. The default is tatqa for TAT-QA's layout, and else drop.",
+        help="strict respects sign, decimal point and scale. It is the default, but for DROP's and TAT-QA's layouts.",
     )
     parser.add_argument("--json", action="store_true", help="Print one JSON object in place of the table.")
     parser.add_argument("--report", metavar="HTML", help="Also write a page with intervals and the wrong answers.")

@@ -24,7 +24,8 @@ class Example:
 
     `table` is a list of rows of strings, the header first; with one, `context` may be empty. `scale` is the unit of a
     numeric answer ("", "thousand", "million", "billion" or "percent"), or None if that is not known. `formula` says
-    how the answer is worked out, as in "(150 - 200) / 200 * 100", "150 > 200" or "count".
+    how the answer is worked out, as in "(150 - 200) / 200 * 100", "150 > 200" or "count". `metric` is "drop" for a
+    question that was read from DROP's layout.
 
     >>> Example("q1", "By how much did sales rise?", "", [["50"]], table=[["2018", "2019"], ["150", "200"]],
     ...         formula="200 - 150").passage
@@ -40,6 +41,7 @@ class Example:
     table: list[list[str]] = field(default_factory=list)
     scale: str | None = None
     formula: str = ""
+    metric: str = field(default="", compare=False, repr=False)
 
     @property
     def passage(self) -> Passage:
@@ -68,6 +70,7 @@ def to_dataset(examples: Iterable[Example]) -> "Dataset":
         table=List(List(Value("string"))),
         scale=Value("string"),
         formula=Value("string"),
+        metric=Value("string"),
     )
     rows = list(examples)
     return Dataset.from_dict({name: [getattr(row, name) for row in rows] for name in features}, features=features)

@@ -1,12 +1,15 @@
 """A model's answers to examples."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..data.example import Example
 
+if TYPE_CHECKING:
+    from ..model.modeling_drop import DropModel
 
-def predict_examples(model: Any, examples: Sequence[Example], **settings: Any) -> list[Any]:
+
+def predict_examples(model: "DropModel", examples: Sequence[Example], **settings: Any) -> list[Any]:
     """`model.predict` on each one's question, context and table. `settings` are its other arguments."""
     tables = [example.table or None for example in examples]
     return model.predict(

@@ -30,17 +30,19 @@ class Scored:
 
 
 def default_metric(examples: Iterable[Example]) -> str:
-    """The metric that the questions are meant for: "tatqa" if they are labelled as TAT-QA's are, and else "drop".
+    """The official metric for questions that are labelled as DROP's or TAT-QA's are, and "strict" for any others.
 
     TAT-QA's layout gives tables, a scale for every answer, spans too, and formulas for its calculations. The
     examples keep all that when they are split, preprocessed or saved in another layout, and so keep their metric.
     """
     labelled = [example for example in examples if example.answers]
+    if labelled and all(example.metric == "drop" for example in labelled):
+        return "drop"
     numbers = [example for example in labelled if example.type == "number"]
     has_tables = any(example.table for example in labelled)
     has_scales = all(example.scale is not None for example in labelled)
     has_formulas = not numbers or any(example.formula for example in numbers)
-    return "tatqa" if has_tables and has_scales and has_formulas else "drop"
+    return "tatqa" if has_tables and has_scales and has_formulas else "strict"
 
 
 def score_each(examples: Iterable[Example], predictions: Predictions, metric: str | None = None) -> list[Scored]:

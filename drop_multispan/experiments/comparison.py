@@ -14,11 +14,11 @@ from typing import Any
 
 from ..data.example import Example
 from ..data.preprocessing.deriving import examples_hash
-from ..evaluation.scores import default_metric
 from ..files.atomic import write_text
 from ..model.config.errors import InputError
 from ..model.processing_drop import DropProcessor
-from ..training.arguments import Parser, Settings, parse_arguments
+from ..ready import is_ready
+from ..training.arguments import FINE_TUNING_RECIPE, Parser, Settings, parse_arguments
 from ..training.models import open_processor
 from ..training.recipes import load_recipe
 from ..training.resuming import MARKER
@@ -30,6 +30,7 @@ from .table import format_comparison, length_groups, measure
 logger = logging.getLogger(__name__)
 
 RECORD = "compared_run.json"  # what a run's folder was made from
+_TOKENS = ("token", "hub_token")  # never recorded
 
 _ROW_HELP = """a row of the table; the first is the baseline. WHAT is 'RECIPE [flags]' to train,
 'model:ROW_OR_FOLDER [flags]' to evaluate an earlier row's model or a saved one,
@@ -60,9 +61,9 @@ class Row:
         return cls(name, kind, source, words)
 
 
-def parse_comparison(argv: Sequence[str] | None = None) -> "Comparison":
+def parse_comparison(argv: Sequence[str] | None = None, prog: str | None = None) -> "Comparison":
     """Read `--row NAME WHAT ... --output_dir D [flags]`. The other flags are a run's, and go to every row."""
-    parser = Parser((), allow_abbrev=False, epilog="Any flag of run_drop.py may follow, and goes to every row.")
+    parser = Parser((), prog=prog, allow_abbrev=False, epilog="Any flag of `train` may follow, and goes to every row.")
     parser.formatter_class = argparse.HelpFormatter
     parser.add_argument("--row", nargs=2, action="append", required=True, metavar=("NAME", "WHAT"), help=_ROW_HELP)
     parser.add_argument("--output_dir", required=True, help="for the table, the plot, and a folder for each run")
@@ -93,13 +94,12 @@ class Comparison:
         first.training.do_train = first.training.do_predict = False
         splits = read_splits(first, processor)
         self.examples = [example for example in splits.validation if example.answers]
-        if first.training.metric not in (None, default_metric(self.examples)):
-            raise InputError("A comparison scores by the questions' own metric, so it does not take another --metric.")
+        self.metric = first.training.metric
         self.generated = splits.generated
         self.lengths = length_groups(_token_counts(self.examples, processor), edges)
         for row in rows:
             if row.kind == "results":
-                measure({row.name: list(self.runs[row.name])}, self.examples, {})
+                measure({row.name: list(self.runs[row.name])}, self.examples, {}, self.metric)
 
     def run(self) -> None:
         """Do each run that is not finished. An interrupted one resumes."""
@@ -114,7 +114,8 @@ class Comparison:
 
     def write(self) -> str:
         """Write comparison.json, comparison.md and comparison.png, and return the tables."""
-        results = measure({name: list(runs) for name, runs in self.runs.items()}, self.examples, self.lengths)
+        folders = {name: list(runs) for name, runs in self.runs.items()}
+        results = measure(folders, self.examples, self.lengths, self.metric)
         tables = format_comparison(results) + (f"\n{GENERATED_NOTE}\n" if self.generated else "")
         write_text(self.folder / "comparison.json", json.dumps(results, indent=2) + "\n")
         write_text(self.folder / "comparison.md", tables)
@@ -143,11 +144,11 @@ class Comparison:
     def _begin(self, row: Row, folder: Path, argv: list[str]) -> bool:
         """Record what the run is made from, and say whether it has yet to be done."""
         flags = argv[: -len(_placing(row, folder))]  # the folder may have been moved
-        record: dict[str, Any] = {"flags": flags, "questions": examples_hash(self.examples)}
+        record: dict[str, Any] = {"flags": _without_tokens(flags), "questions": examples_hash(self.examples)}
         if row.kind == "model":
             record["weights"] = [file.stat().st_mtime_ns for file in sorted(Path(flags[-1]).glob("*.safetensors"))]
         elif row.source:
-            record["recipe"] = load_recipe(row.source)
+            record["recipe"] = {key: value for key, value in _recipe(row).items() if key not in _TOKENS}
         text, answers = json.dumps(record, indent=2, sort_keys=True, default=str), folder / "eval_predictions.jsonl"
         if answers.exists() and not (folder / MARKER).exists():
             if (folder / RECORD).exists() and (folder / RECORD).read_text() == text:
@@ -163,12 +164,22 @@ class Comparison:
         return True
 
 
+def _recipe(row: Row) -> dict[str, Any]:
+    return load_recipe(FINE_TUNING_RECIPE if is_ready(row.source) else row.source)
+
+
+def _without_tokens(flags: list[str]) -> list[str]:
+    parser = Parser((), allow_abbrev=False, add_help=False)
+    parser.add_argument("--token", "--hub_token", "--hub-token")
+    return parser.parse_known_args(flags)[1]
+
+
 def _placing(row: Row, folder: Path) -> list[str]:
     """The flags that end each run's command line."""
     return ["--output_dir", str(folder), "--run_name", f"{row.name}/{folder.name}"]
 
 
-def _scored_on(settings: Settings) -> tuple[Any, ...]:
+def _scored_on(settings: Settings) -> tuple[object, ...]:
     data = settings.data
     held_out = (data.train_file, data.preprocessed_dir, settings.training.data_seed) if data.validation_share else ()
     named = data.validation_file, data.dataset_name, data.dataset_config_name

@@ -3,12 +3,15 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..files.atomic import atomic_path
 from .table import Results
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +41,7 @@ def write_plot(path: Path, results: Results) -> None:
         figure.savefig(temporary, format="png", dpi=100)
 
 
-def _places(axes: Any, labels: Sequence[str], rows: int, title: str) -> tuple[np.ndarray, float]:
+def _places(axes: "Axes", labels: Sequence[str], rows: int, title: str) -> tuple[np.ndarray, float]:
     """Label the axes, and return where each row's marks go, [rows, labels], and how wide they are."""
     axes.set_title(title, loc="left")
     axes.set_xticks(range(len(labels)), labels)
@@ -46,14 +49,14 @@ def _places(axes: Any, labels: Sequence[str], rows: int, title: str) -> tuple[np
     return np.arange(len(labels)) + (np.arange(rows)[:, None] - (rows - 1) / 2) * width, width
 
 
-def _bars(axes: Any, groups: Results, names: Sequence[str], score: str, title: str) -> None:
+def _bars(axes: "Axes", groups: Results, names: Sequence[str], score: str, title: str) -> None:
     labels = [f"{label}\n({group['questions']:,})" for label, group in groups.items()]
     places, width = _places(axes, labels, len(names), title)
     for n, name in enumerate(names):
         axes.bar(places[n], [group["rows"][name][score] for group in groups.values()], width, color=f"C{n}", label=name)
 
 
-def _differences(axes: Any, groups: Results, names: Sequence[str]) -> None:
+def _differences(axes: "Axes", groups: Results, names: Sequence[str]) -> None:
     places, _ = _places(axes, list(groups), len(names), f"F1 less that of {names[0]}, with paired 95% intervals")
     axes.axhline(0, color="C0", linewidth=1)
     for n, name in enumerate(names[1:], 1):
@@ -62,7 +65,7 @@ def _differences(axes: Any, groups: Results, names: Sequence[str]) -> None:
         axes.plot(places[n], mean, "o", color=f"C{n}")
 
 
-def _speeds(axes: Any, rows: Results) -> None:
+def _speeds(axes: "Axes", rows: Results) -> None:
     steps = ["trained", "answered"]
     places, width = _places(axes, steps, len(rows), "Questions a second")
     for n, row in enumerate(rows.values()):

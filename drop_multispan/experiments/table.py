@@ -30,12 +30,14 @@ def length_groups(lengths: Sequence[int], edges: Sequence[int]) -> Groups:
     return {label: members for label, members in groups.items() if members}
 
 
-def measure(rows: Mapping[str, Sequence[Path]], examples: Sequence[Example], lengths: Groups) -> Results:
+def measure(
+    rows: Mapping[str, Sequence[Path]], examples: Sequence[Example], lengths: Groups, metric: str | None = None
+) -> Results:
     """`rows` gives each row's run folders. A question's score is its mean over them."""
     kinds = sorted({example.type for example in examples} - {""})
     types = {kind: [index for index, example in enumerate(examples) if example.type == kind] for kind in kinds}
     sections: dict[str, Groups] = {"overall": {"all": range(len(examples))}, "type": types, "length": lengths}
-    scores = {name: np.array([_scores(folder, examples) for folder in folders]) for name, folders in rows.items()}
+    scores = {name: np.array([_scores(run, examples, metric) for run in folders]) for name, folders in rows.items()}
     baseline = next(iter(scores))
 
     def cell(name: str, members: list[int]) -> Results:
@@ -89,7 +91,7 @@ def format_comparison(results: Results) -> str:
     return "\n\n".join([*parts, note]) + "\n"
 
 
-def _scores(folder: Path, examples: Sequence[Example]) -> list[list[float]]:
+def _scores(folder: Path, examples: Sequence[Example], metric: str | None) -> list[list[float]]:
     try:
         lines = (folder / "eval_predictions.jsonl").read_bytes().splitlines()
         predictions = {item["id"]: item for item in map(json.loads, lines)}
@@ -97,7 +99,7 @@ def _scores(folder: Path, examples: Sequence[Example]) -> list[list[float]]:
         raise InputError(f"{folder} holds no finished evaluation ({error}).") from error
     if missing := sum(example.id not in predictions for example in examples):
         raise InputError(f"{folder} has no answer to {missing:,} of these questions. Evaluate it: model:{folder}.")
-    return [[100 * getattr(result, score) for score in SCORES] for result in score_each(examples, predictions)]
+    return [[100 * result.exact_match, 100 * result.f1] for result in score_each(examples, predictions, metric)]
 
 
 def _speed(folders: Sequence[Path], step: str) -> float | None:

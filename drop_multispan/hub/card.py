@@ -15,6 +15,7 @@ from ..data.score_keys import score_rows
 from ..display.wording import calculation
 from ..metric import METRICS
 from ..model.config.errors import InputError
+from ..model.modeling_drop import DropModel
 from ..model.saving.folder_files import USAGE, with_model_id
 
 FACTS_NAME = "card.json"
@@ -55,13 +56,13 @@ class CardFacts:
     in_progress: bool = False
     tags: list[str] = field(default_factory=list)
     language: str | list[str] | None = None
-    metric: str = "drop"
+    metric: str | None = "drop"  # None for several sets that have different ones
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
 
     @classmethod
-    def load(cls, folder: Any) -> "CardFacts":
+    def load(cls, folder: str | Path) -> "CardFacts":
         """The facts that a run left in its output folder."""
         path = Path(folder, FACTS_NAME)
         try:
@@ -71,7 +72,7 @@ class CardFacts:
             raise InputError(f"Cannot read {path}, which a finished training run writes: {error}") from error
 
 
-def answer_examples(model: Any) -> list[dict[str, Any]]:
+def answer_examples(model: DropModel) -> list[dict[str, Any]]:
     """An example for each of the model's heads, with the answer that it gives."""
     examples = [item for head, item in yaml.safe_load(EXAMPLES.read_bytes()).items() if head in model.config.heads]
     questions, contexts = ([item[name] for item in examples] for name in ("question", "context"))
@@ -93,7 +94,7 @@ def render_card(facts: CardFacts, published: bool = True, command: str | None = 
         **vars(facts),
         usage=with_model_id(USAGE, model_id),
         rows=score_rows(facts.scores),
-        metric_name=METRICS[facts.metric],
+        metric_name=METRICS[facts.metric] if facts.metric else "each set's own metric",
         published=published,
         command=command,
     )
@@ -139,7 +140,7 @@ def _metadata(facts: CardFacts) -> ModelCardData:
     )
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: object) -> str:
     """One line that Markdown shows as it is. An underscore inside a word needs no escape."""
     line = " ".join(str(value).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", line)

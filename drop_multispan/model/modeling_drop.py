@@ -28,6 +28,7 @@ from .network.passage_cache import PassageCache
 from .network.precision import autocast_to
 from .network.window_reader import WindowReader
 from .processing_drop import DropProcessor
+from .saving.folder_files import find_card, license_on
 from .saving.saving_mixin import SavingMixin
 from .text.passage import is_one_question, paired
 
@@ -101,6 +102,7 @@ class DropModel(SavingMixin, PreTrainedModel):
         """New heads on a pretrained encoder. `options` are those of `DropConfig`, and the Hub's, such as `token`."""
         hub = {name: value for name in HUB_ARGUMENTS if (value := options.pop(name, None)) is not None}
         config, tokenizer, source = load_encoder(name_or_path, options, hub)
+        config.license = license_on(find_card(name_or_path, hub))
         model = cls(config, tokenizer)
         encoder = source.base_model.state_dict()
         model.encoder.load_state_dict({name: encoder[name] for name in model.encoder.state_dict()})
@@ -209,6 +211,9 @@ class DropModel(SavingMixin, PreTrainedModel):
         with torch.autocast(tokens.device.type, enabled=False):
             encoded = self._summarise(tokens, openings, features)
             output = self._run_heads(encoded, features, labels, defer_heads)
+        if self.config.score_curves and labels is not None and output.log_likelihood.requires_grad:
+            # The curves were fitted to the weights that a backward pass is about to change.
+            output.log_likelihood.register_hook(lambda _: setattr(self.config, "score_curves", None))
         if output_vectors:
             output.vectors = encoded.tokens
         if defer_heads:

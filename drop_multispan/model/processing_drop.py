@@ -177,11 +177,9 @@ class DropProcessor(TokenizerProcessor):
             "features": {"question_length": [len(pair.question)], **inputs},
         }
 
-    def labelled_row(
-        self, pair: Pair, answer: Label | Sequence[str] | None, starts: Sequence[int] = ()
-    ) -> dict[str, Any]:
+    def labelled_row(self, pair: Pair, answer: Label | Sequence[str] | None) -> dict[str, Any]:
         """As `row`, with each head's derivations of the answer. A question with no label has none."""
-        gold = None if answer is None else self.gold(pair, answer, starts)
+        gold = None if answer is None else self.gold(pair, answer)
         found = {} if gold is None else self.derivations(pair, gold)
         labels = {name: found.get(name) or {key: [] for key in head.LABELS} for name, head in self._heads.items()}
         if self.config.scales:
@@ -194,24 +192,22 @@ class DropProcessor(TokenizerProcessor):
             return []
         return [token for name, labels in found.items() for token in self._heads[name].scale_tokens(pair, gold, labels)]
 
-    def training_row(
-        self, pair: Pair, answer: Label | Sequence[str] | None, starts: Sequence[int] = ()
-    ) -> dict[str, Any]:
+    def training_row(self, pair: Pair, answer: Label | Sequence[str] | None) -> dict[str, Any]:
         """As `labelled_row`, but of at most `max_train_windows` windows, around the evidence."""
         config = self.config
         capacity = config.max_seq_length - self.pair_tokenizer.specials - len(pair.question)
         budget = capacity + (config.max_train_windows - 1) * (capacity - config.doc_stride)
         if len(pair.passage) > budget:
-            gold = self.gold(pair, answer or [], starts)
+            gold = self.gold(pair, answer or [])
             found = self.derivations(pair, gold)
             needs = [need for name, labels in found.items() for need in self._heads[name].needs(pair, gold, labels)]
             pair.caps.add("max_train_windows")
             whole, pair = pair, Pair(pair.question, excerpt(pair, needs, budget), config)
             pair.caps = whole.caps
-        return self.labelled_row(pair, answer, starts)
+        return self.labelled_row(pair, answer)
 
-    def gold(self, pair: Pair, answer: Label | Sequence[str], starts: Sequence[int] = ()) -> Gold:
-        label = answer if isinstance(answer, Label) else Label(answer, starts)
+    def gold(self, pair: Pair, answer: Label | Sequence[str]) -> Gold:
+        label = answer if isinstance(answer, Label) else Label(answer)
         return Gold(pair, label, partial=not any(head.ANSWERS_LISTS for head in self._heads.values()))
 
     def derivations(self, pair: Pair, gold: Gold) -> dict[str, Lists]:

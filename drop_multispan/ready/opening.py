@@ -1,5 +1,6 @@
 """Opening a model by its name: the ready one, one that this project trained, or one that was tuned on SQuAD."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +13,20 @@ from ..model.modeling_drop import DropModel
 from ..model.processing_drop import DropProcessor
 from .packing import unpack, unpack_processor
 
+logger = logging.getLogger(__name__)
+
 READY = "ready"
 READY_FOLDER = Path(__file__).with_name("weights")
 
 
-def is_ready(name: Any) -> bool:
-    """`ready` means the ready model, unless a folder of that name exists."""
-    return str(name) == READY and not Path(READY).is_dir()
+def is_ready(name: str | Path | None) -> bool:
+    """`ready` always means the ready model. A folder of that name is `./ready`, or `Path("ready")`."""
+    return name == READY
 
 
-def load(name_or_folder: Any = None, *, device: Any = None, **hub: Any) -> DropModel:
+def load(
+    name_or_folder: str | Path | None = None, *, device: torch.device | str | None = None, **hub: Any
+) -> DropModel:
     """A model that answers at once: by default the ready one, whose encoder is downloaded on first use.
 
     >>> model = load()
@@ -35,7 +40,10 @@ def load(name_or_folder: Any = None, *, device: Any = None, **hub: Any) -> DropM
         raise InputError(f"load does not take {', '.join(unknown)}. It takes device, {', '.join(HUB_ARGUMENTS)}.")
     hub = {name: value for name, value in hub.items() if value is not None}
     if name_or_folder is None or is_ready(name_or_folder):
+        if name_or_folder and Path(READY, "config.json").is_file():
+            logger.warning("Using the ready model. For the model in the folder of that name, give ./ready.")
         model = unpack(READY_FOLDER, hub)
+        model.config.name_or_path = READY  # so that DropTrainer knows it; this is not saved
     elif _is_tuned_on_squad(load_config(name_or_folder, hub)):
         model = _with_its_own_answer_layer(name_or_folder, hub)
     else:
@@ -53,7 +61,7 @@ def _is_tuned_on_squad(config: dict[str, Any]) -> bool:
     return answers_questions and config.get("model_type") != DropConfig.model_type
 
 
-def _with_its_own_answer_layer(name_or_folder: Any, hub: dict[str, Any]) -> DropModel:
+def _with_its_own_answer_layer(name_or_folder: str | Path, hub: dict[str, Any]) -> DropModel:
     """It declines where its null score beats its best span, which happens in a model that was tuned on SQuAD 2."""
     heads = ["passage_span", "no_answer"]
     model = DropModel.from_encoder_pretrained(

@@ -1,9 +1,8 @@
 # Converts the ready model to read a passage once for all its questions. Give it --train_file, with several questions
 # on each passage.
 extends: fine-tune
-shared_layers: 4
+shared_layers: 3
 distillation_weight: 10
-mix_share: 0.1
 num_train_epochs: 1
 max_train_windows: 1
 lora_rank: 64

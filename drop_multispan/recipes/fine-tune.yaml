@@ -7,4 +7,4 @@ lora_rank: 16
 learning_rate: 2.0e-4
 head_learning_rate: 1.0e-4
 max_train_windows: 4
-license: cc-by-sa-4.0
+keep_checkpoints: false

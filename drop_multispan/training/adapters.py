@@ -4,24 +4,25 @@ import copy
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 from peft import LoraConfig, PeftModel, get_peft_model
 from peft.tuners.tuners_utils import BaseTunerLayer
 from safetensors.torch import load_model, save_model
+from transformers import TrainingArguments
 
 from ..model.config.errors import InputError
+from ..model.modeling_drop import DropModel
 
 # In a checkpoint, beside the merged model: the weights as they are trained. Merging rounds, so resuming needs these.
 UNMERGED_NAME = "unmerged_state.safetensors"
 ALPHA_PER_RANK = 2
 
 
-def is_adapted(model: Any) -> bool:
+def is_adapted(model: DropModel) -> bool:
     return isinstance(model.encoder, PeftModel)
 
 
-def refuse_foreign_adapters(model: Any) -> None:
+def refuse_foreign_adapters(model: DropModel) -> None:
     """Only an adapter that wraps the encoder leaves the heads trainable, and can be merged whenever it is saved."""
     layers = {module for module in model.modules() if isinstance(module, BaseTunerLayer)}
     if not isinstance(model, PeftModel) and is_adapted(model):
@@ -34,7 +35,7 @@ def refuse_foreign_adapters(model: Any) -> None:
 
 
 @contextmanager
-def partly_frozen(model: Any, args: Any) -> Iterator[None]:
+def partly_frozen(model: DropModel, args: TrainingArguments) -> Iterator[None]:
     """Train only what `lora_rank` and `freeze_embeddings` leave. Afterwards the model is whole, with stock layers."""
     with ExitStack() as undo:
         for weight in model.encoder.parameters():
@@ -50,7 +51,7 @@ def partly_frozen(model: Any, args: Any) -> Iterator[None]:
 
 
 @contextmanager
-def merged(model: Any) -> Iterator[Any]:
+def merged(model: DropModel) -> Iterator[DropModel]:
     """The model with a merged copy of its encoder, for saving. The adapter that is being trained is not touched."""
     if not is_adapted(model):
         yield model
@@ -64,11 +65,11 @@ def merged(model: Any) -> Iterator[Any]:
         model.encoder = adapted
 
 
-def save_unmerged(model: Any, checkpoint: str) -> None:
+def save_unmerged(model: DropModel, checkpoint: str) -> None:
     save_model(model, str(Path(checkpoint, UNMERGED_NAME)))
 
 
-def load_unmerged(model: Any, checkpoint: str) -> None:
+def load_unmerged(model: DropModel, checkpoint: str) -> None:
     path = Path(checkpoint, UNMERGED_NAME)
     if not path.is_file():
         raise InputError(f"{checkpoint} was not trained with an adapter, so a run with one cannot resume from it.")
@@ -78,5 +79,5 @@ def load_unmerged(model: Any, checkpoint: str) -> None:
         raise InputError(f"{checkpoint} was trained with another --lora_rank or another model.") from error
 
 
-def _merge(model: Any) -> None:
+def _merge(model: DropModel) -> None:
     model.encoder = model.encoder.merge_and_unload()

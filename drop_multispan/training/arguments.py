@@ -1,12 +1,13 @@
 """The settings of a run, from a recipe and flags."""
 
 import argparse
+import copy
 import dataclasses
 import difflib
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import torch
 from transformers import HfArgumentParser, TrainingArguments
@@ -17,13 +18,18 @@ from ..generator.mixture import parse_domains
 from ..metric import METRICS
 from ..model.config.configuration_drop import OPTIONS
 from ..model.config.errors import InputError
-from ..ready import is_ready
+from ..ready import READY, is_ready
 from .checks import refuse_sharding
 from .recipes import built_in, load_recipe
-from .sources import Source, listed, refuse_repeats
+from .sources import Source, refuse_repeats
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FINE_TUNING_RECIPE = "fine-tune"
+CHECKPOINTS_AT_ONCE = 2
+# Options that have no flag, though a stored recipe or config may hold them.
+STORED_ONLY_OPTIONS = ("operation_cues",)
+
+T = TypeVar("T")
 
 
 def _flag(default: Any, help: str, **parsing: Any) -> Any:
@@ -31,9 +37,13 @@ def _flag(default: Any, help: str, **parsing: Any) -> Any:
     return field(default=default, metadata={"help": help, **parsing})
 
 
+def _files(help: str) -> list[str]:
+    return field(default_factory=list, metadata={"help": help})
+
+
 @dataclass
 class ModelArguments:
-    model_name_or_path: str = _flag(DEFAULT_ENCODER, "A pretrained encoder, ready, or a model trained by this project.")
+    model_name_or_path: str = _flag(DEFAULT_ENCODER, "An encoder or a trained model. With data and no recipe: ready.")
     model_revision: str | None = _flag(None, "Its branch, tag or commit on the Hub.")
     cache_dir: str | None = _flag(None, "Where to keep downloaded models.")
     token: str | None = _flag(None, "A Hub token, for a private model.")
@@ -48,13 +58,11 @@ class ModelArguments:
 class DataArguments:
     dataset_name: str | None = _flag(None, "A Hub dataset with train and validation splits, such as EleutherAI/drop.")
     dataset_config_name: str | None = _flag(None, "That dataset's configuration.")
-    train_file: list[str] | str | None = _flag(  # noqa: RUF009
-        None,
+    train_file: list[str] = _files(  # noqa: RUF009
         "Files of training questions, each as PATH or PATH:WEIGHT. The weight is how many times each question is seen "
-        "in an epoch; a fraction takes a sample. With no data at all, questions are generated.",
-        nargs="+",
+        "in an epoch; a fraction takes a sample. With no data at all, questions are generated."
     )
-    validation_file: list[str] | str | None = _flag(None, "Files to score, each by itself.", nargs="+")  # noqa: RUF009
+    validation_file: list[str] = _files("Files to score, each by itself.")  # noqa: RUF009
     test_file: str | None = _flag(None, "Questions to answer; they need no gold answers.")
     preprocessed_dir: str | None = _flag(None, "Training questions, as `preprocess` saved them.")
     validation_share: float | None = _flag(None, "Hold out this share of each training file, by passage.")
@@ -64,7 +72,6 @@ class DataArguments:
     generated_questions: int = _flag(4000, "How many training questions to generate when no data is named.")
     pretrain_questions: int = _flag(0, "First train on this many generated questions, once each.")
     mix_questions: int = _flag(0, "Mix this many generated questions into the training questions.")
-    mix_share: float = _flag(0.0, "Or this many for each training question. From the ready model, the default is 0.5.")
     domains: list[str] | None = _flag(  # noqa: RUF009
         None, "The subjects of invented passages, each as NAME or MODULE:FUNCTION, with =WEIGHT unless that is 1."
     )
@@ -76,20 +83,15 @@ class DataArguments:
     overwrite_cache: bool = _flag(False, "Preprocess again even if the result is cached.")
 
     def __post_init__(self) -> None:
-        self.train_file = _one_or_several(self.train_file)
-        self.validation_file = _one_or_several(self.validation_file)
         refuse_repeats([source.path for source in self.train_sources], "--train_file")
-        refuse_repeats(self.validation_files, "--validation_file")
-        generates = self.is_generated or self.pretrain_questions or self.mix_questions or self.mix_share
-        if parse_domains(self.domains) and not generates:
-            raise InputError("--domains has no effect without --pretrain_questions or --mix_questions.")
+        refuse_repeats(self.validation_file, "--validation_file")
         if self.train_file and self.preprocessed_dir:
             raise InputError("Give --train_file or --preprocessed_dir, not both.")
         if self.ner_rules and not self.ner_cleaning:
             raise InputError("--ner_rules has no effect without --ner_cleaning.")
         if self.validation_file and self.validation_share:
             raise InputError("Give --validation_file or --validation_share, not both.")
-        for name in ("pretrain_questions", "mix_questions", "mix_share", "wrong_passage_share"):
+        for name in ("pretrain_questions", "mix_questions", "wrong_passage_share"):
             if getattr(self, name) < 0:
                 raise InputError(f"--{name} cannot be negative.")
         for name in ("max_train_samples", "max_eval_samples", "max_predict_samples", "generated_questions"):
@@ -101,34 +103,22 @@ class DataArguments:
         """Whether no data is named, so that all questions are generated."""
         return not (self.files or self.dataset_name or self.preprocessed_dir)
 
-    def questions_to_mix(self, own_questions: int) -> int:
-        """How many generated questions go with so many of the run's own."""
-        if self.mix_questions or self.is_generated:
-            return self.mix_questions
-        return round(self.mix_share * own_questions)
-
     @property
     def train_sources(self) -> list[Source]:
-        return [Source.parse(text) for text in listed(self.train_file)]
-
-    @property
-    def validation_files(self) -> list[str]:
-        return listed(self.validation_file)
+        return [Source.parse(text) for text in self.train_file]
 
     @property
     def files(self) -> list[str]:
         """Every file that the run reads questions from."""
-        return [source.path for source in self.train_sources] + self.validation_files + listed(self.test_file)
-
-
-def _one_or_several(files: str | list[str] | None) -> str | list[str] | None:
-    return files[0] if isinstance(files, list) and len(files) == 1 else files
+        paths = [source.path for source in self.train_sources] + self.validation_file
+        return [*paths, self.test_file] if self.test_file else paths
 
 
 @dataclass
 class DropTrainingArguments(TrainingArguments):
     """`TrainingArguments` with defaults that suit this model, and a few more."""
 
+    mix_share: float = _flag(0.0, "Mix in so many generated questions for each of yours. From the ready model: 0.5.")
     head_learning_rate: float | None = _flag(None, "The learning rate of all but the encoder. Default: the same.")
     pretrain_learning_rate: float | None = _flag(None, "The encoder's for --pretrain_questions. Default: the same.")
     lora_rank: int | None = _flag(None, "Train an update of this rank to the encoder's linear layers; save it merged.")
@@ -136,9 +126,10 @@ class DropTrainingArguments(TrainingArguments):
     freeze_embeddings: bool = _flag(False, "Leave the encoder's word embeddings as they are.")
     distillation_weight: float = _flag(0.0, "The weight in the loss of how far the model is from the starting one.")
     questions_per_passage: int | None = _flag(None, "Questions of a passage kept together. Default: 8 if layers share.")
-    metric: str | None = _flag(None, f"{', '.join(METRICS)}. Default: tatqa for a set in TAT-QA's layout, else drop.")
+    metric: str | None = _flag(None, f"{', '.join(METRICS)}. Default: DROP's or TAT-QA's own, else strict.")
     overwrite_output_dir: bool = _flag(False, "Start afresh, replacing the model or the run in output_dir.")
-    license: str = _flag("apache-2.0", "The licence on the model's card, by its identifier on the Hub.")
+    keep_checkpoints: bool = _flag(True, "Keep them once the model is saved. From the ready model: false.")
+    license: str | None = _flag(None, "The model's licence on the Hub. Default: the starting model's, or apache-2.0.")
 
     per_device_train_batch_size: int = _flag(12, "Questions in a batch, on each device.")
     per_device_eval_batch_size: int = _flag(256, "The most questions in a batch; a token budget also limits it.")
@@ -146,7 +137,30 @@ class DropTrainingArguments(TrainingArguments):
     warmup_steps: float = _flag(0.1, "Steps of warm-up; below 1, a share of all steps.")
     weight_decay: float = _flag(0.01, "AdamW's weight decay.")
     logging_steps: float = _flag(50, "Steps between log entries; below 1, a share of all steps.")
-    save_total_limit: int | None = _flag(2, "Checkpoints to keep.")
+    save_total_limit: int | None = _flag(CHECKPOINTS_AT_ONCE, "Checkpoints to keep.")
+
+    def __new__(cls, *args: object, **kwargs: object) -> "DropTrainingArguments":
+        """Note what was given, which `for_fine_tuning` leaves alone even where it equals the default."""
+        self = super().__new__(cls)
+        self._given = {option.name for option in dataclasses.fields(cls)[: len(args)]} | set(kwargs)
+        return self
+
+    def for_fine_tuning(self, may_add_adapter: bool = True) -> "DropTrainingArguments":
+        """These arguments, or a copy with the recipe `fine-tune`'s values for what was neither given nor changed."""
+        recipe = load_recipe(FINE_TUNING_RECIPE)
+        if not may_add_adapter:
+            del recipe["lora_rank"]
+        unchanged = {option.name for option in dataclasses.fields(self) if getattr(self, option.name) == option.default}
+        left_open = (recipe.keys() & unchanged) - self._given
+        tuned = copy.copy(self) if left_open else self
+        for name in left_open:
+            setattr(tuned, name, recipe[name])
+        return tuned
+
+    @property
+    def removes_checkpoints(self) -> bool:
+        """Whoever sets a number of checkpoints to keep wants them."""
+        return not self.keep_checkpoints and self.save_total_limit == CHECKPOINTS_AT_ONCE
 
     def __post_init__(self) -> None:
         refuse_sharding(self)  # before transformers asks for DeepSpeed to be installed
@@ -156,8 +170,9 @@ class DropTrainingArguments(TrainingArguments):
             raise InputError(f"--lora_rank must be at least 1, or 0 to train the whole encoder, not {self.lora_rank}.")
         if self.lora_alpha is not None and not (self.lora_rank and self.lora_alpha > 0):
             raise InputError("--lora_alpha must be above 0, and needs --lora_rank.")
-        if self.distillation_weight < 0:
-            raise InputError("--distillation_weight cannot be negative.")
+        for name in ("distillation_weight", "mix_share"):
+            if getattr(self, name) < 0:
+                raise InputError(f"--{name} cannot be negative.")
         if self.questions_per_passage is not None and self.questions_per_passage < 1:
             raise InputError(f"--questions_per_passage must be at least 1, not {self.questions_per_passage}.")
         if self.load_best_model_at_end and self.metric_for_best_model is None:  # type: ignore[has-type]
@@ -172,7 +187,7 @@ ModelOptions: Any = dataclasses.make_dataclass(
     [
         (name, option.type, _flag(None, f"{option.metadata['help']} {', '.join(option.metadata['choices'])}"))
         for name, option in OPTIONS.items()
-        if name not in _READ_OPTIONS
+        if name not in (*_READ_OPTIONS, *STORED_ONLY_OPTIONS)
     ],
 )
 
@@ -186,6 +201,18 @@ class Settings:
     data: DataArguments
     reading: ReadOptions
     training: DropTrainingArguments
+
+    def __post_init__(self) -> None:
+        data = self.data
+        generates = data.is_generated or data.pretrain_questions or data.mix_questions or self.training.mix_share
+        if parse_domains(data.domains) and not generates:
+            raise InputError("--domains has no effect without --pretrain_questions or --mix_questions.")
+
+    def questions_to_mix(self, own_questions: int) -> int:
+        """How many generated questions go with so many of the run's own."""
+        if self.data.mix_questions or self.data.is_generated:
+            return self.data.mix_questions
+        return round(self.training.mix_share * own_questions)
 
     @property
     def use_cache(self) -> bool:
@@ -210,17 +237,23 @@ class Parser(HfArgumentParser):
 
 
 def parse_arguments(argv: Sequence[str] | None = None, prog: str | None = None) -> Settings:
-    """Read `[RECIPE] [flags]`. Flags override the recipe. A run from the ready model has `fine-tune` beneath both."""
+    """Read `[RECIPE] [flags]`. Flags override the recipe. A run from the ready model has `fine-tune` beneath both.
+
+    That is the run that `ready` names in place of a recipe, and the one that has data but neither recipe nor model.
+    """
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = Parser(
         (ModelArguments, ModelOptions, DataArguments, ReadOptions, DropTrainingArguments),
         prog=prog,
         usage="%(prog)s [RECIPE] [flags]",
-        description=f"Train, evaluate, predict and push. RECIPE is a YAML or JSON file, or: {', '.join(built_in())}.",
+        description=f"Train, evaluate, predict and push. RECIPE is a file, or one of: ready, {', '.join(built_in())}.",
         allow_abbrev=False,
     )
     parser.set_defaults(bf16=None)
     recipes = [argv.pop(0)] if argv and not argv[0].startswith("-") else []
+    recipes = [FINE_TUNING_RECIPE if is_ready(name) else name for name in recipes]
+    if not recipes and not build(DataArguments, _values(parser, [], argv)).is_generated:
+        parser.set_defaults(model_name_or_path=READY)
     values = _values(parser, recipes, argv)
     if is_ready(values["model_name_or_path"]):
         values = _values(parser, [FINE_TUNING_RECIPE, *recipes], argv)
@@ -235,7 +268,7 @@ def parse_arguments(argv: Sequence[str] | None = None, prog: str | None = None) 
         training = build(DropTrainingArguments, values)
     except (ValueError, TypeError) as error:
         raise InputError(str(error)) from error
-    model, data, reading = (build(kind, values) for kind in (ModelArguments, DataArguments, ReadOptions))
+    model, data, reading = build(ModelArguments, values), build(DataArguments, values), build(ReadOptions, values)
     return Settings(model, given_options(values), data, reading, training)
 
 
@@ -253,6 +286,8 @@ def apply_recipe(parser: Parser, name: str, only_known: bool = False) -> None:
                 parser.set_defaults(**{key: _as_flag_value(parser.flags[key], value)})
             except (ValueError, argparse.ArgumentTypeError) as error:
                 raise InputError(f"The recipe {name} has a bad value for {key}, {value!r}: {error}") from error
+        elif key in STORED_ONLY_OPTIONS:
+            parser.set_defaults(**{key: value})
         elif not only_known:
             nearest = difflib.get_close_matches(str(key), parser.flags, n=1)
             hint = f" Did you mean {nearest[0]}?" if nearest else ""
@@ -268,6 +303,8 @@ def _as_flag_value(flag: argparse.Action, value: Any) -> Any:
     if value is None:
         if is_number and flag.default is not None:
             raise ValueError("it must be a number")
+        if isinstance(flag.default, list):
+            value = []
     elif flag.nargs == "+":
         items = value if isinstance(value, list) else [value]
         value = [convert(str(item)) for item in items]
@@ -278,13 +315,14 @@ def _as_flag_value(flag: argparse.Action, value: Any) -> Any:
     return value
 
 
-def build(kind: Any, values: dict[str, Any]) -> Any:
-    return kind(**{option.name: values[option.name] for option in dataclasses.fields(kind) if option.init})
+def build(kind: type[T], values: dict[str, Any]) -> T:
+    names = [option.name for option in dataclasses.fields(kind) if option.init]  # type: ignore[arg-type]
+    return kind(**{name: values[name] for name in names})
 
 
 def given_options(values: dict[str, Any]) -> dict[str, Any]:
     """A limit that reading shares counts as given only if it was changed, so that a checkpoint keeps its own."""
-    return {name: values[name] for name in OPTIONS if values[name] not in (None, getattr(ReadOptions, name, None))}
+    return {name: values[name] for name in OPTIONS if values.get(name) not in (None, getattr(ReadOptions, name, None))}
 
 
 def _settle_steps(values: dict[str, Any]) -> None:

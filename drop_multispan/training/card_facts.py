@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from transformers import Trainer, TrainerState, TrainingArguments
 
 from ..evaluation.scores import METRICS, default_metric
 from ..hub.card import DEFAULT_LICENSE, CardFacts, Provenance, answer_examples
 from ..model.config.configuration_drop import OPTIONS, DropConfig
 from .arguments import Settings
 from .models import is_trained
+from .replay import describe_replay
 from .sampling import total_batch_size
 from .splits import Part, Splits
 
@@ -51,7 +53,7 @@ def describe_data(settings: Settings, splits: Splits) -> Provenance:
         held_out = f"held-out passages of {source(part, 'train')}"
         origin = held_out if data.validation_share else source(part, "validation")
         metric = settings.training.metric or default_metric(part.examples)
-        scored_by = "" if metric == "drop" else f", by {METRICS[metric]}"
+        scored_by = f", by {METRICS[metric]}" if len(splits.validation_parts) > 1 else ""
         evaluated_on.append(f"{len(part.examples):,} questions from {origin}{scored_by}")
     own_training = data.train_file or data.preprocessed_dir
     return Provenance(
@@ -73,11 +75,11 @@ def _weighting(weight: float) -> str:
 
 def _notes(settings: Settings, splits: Splits) -> list[str]:
     data, notes = settings.data, []
-    generated = "generated questions, over invented and training passages"
     if data.pretrain_questions:
-        notes.append(f"First, one pass over {data.pretrain_questions:,} {generated}")
-    if mixed := data.questions_to_mix(len(splits.train)):
-        notes.append(f"In each epoch, also {mixed:,} {generated}")
+        passages = "over invented and training passages"
+        notes.append(f"First, one pass over {data.pretrain_questions:,} generated questions, {passages}")
+    if mixed := settings.questions_to_mix(len(splits.train)):
+        notes.append(describe_replay(mixed))
     if data.domains:
         notes.append(f"The invented passages are from the domains {', '.join(data.domains)}")
     if is_trained(settings.model):
@@ -91,7 +93,18 @@ def _notes(settings: Settings, splits: Splits) -> list[str]:
     return notes
 
 
-def gather_facts(trainer: Any) -> CardFacts:
+def license_for(args: TrainingArguments, config: DropConfig) -> str:
+    """That of a model which is trained from one with this config."""
+    return getattr(args, "license", None) or config.license or DEFAULT_LICENSE
+
+
+def unnamed_data(questions: int, replayed: int = 0) -> Provenance:
+    """What a Trainer knows of questions that it was simply given."""
+    notes = [describe_replay(replayed)] if replayed else []
+    return Provenance(f"{questions:,} questions from a source that was not named", notes=notes)
+
+
+def gather_facts(trainer: Trainer) -> CardFacts:
     args, state, model = trainer.args, trainer.state, trainer.accelerator.unwrap_model(trainer.model)
     settings = {
         "epochs": round(state.epoch or 0, 2),
@@ -105,13 +118,11 @@ def gather_facts(trainer: Any) -> CardFacts:
     if getattr(args, "freeze_embeddings", False):
         settings["freeze_embeddings"] = True
     rows = trainer.train_dataset
-    counted = Provenance(
-        f"{len(rows):,} questions from a source that was not named" if hasattr(rows, "__len__") else ""
-    )
+    counted = unnamed_data(len(rows)) if hasattr(rows, "__len__") else Provenance()
     evaluation = _current_evaluation(args, state)
     return CardFacts(
         name=trainer.hub_model_id or args.hub_model_id or _name(args.output_dir),
-        license=getattr(args, "license", DEFAULT_LICENSE),
+        license=license_for(args, model.config),
         base_model=model.config.base_model,
         encoder=model.config.encoder_config.model_type,
         parameters=model.num_parameters(),
@@ -123,6 +134,7 @@ def gather_facts(trainer: Any) -> CardFacts:
         hardware=_hardware(args),
         software=", ".join(f"{name} {version(name)}" for name in ("transformers", "torch")),
         examples=answer_examples(model),
+        metric=trainer.evaluated_by,
         in_progress=trainer.is_in_train,
     )
 
@@ -137,7 +149,7 @@ def _changed_options(config: DropConfig) -> dict[str, Any]:
     return changed
 
 
-def _current_evaluation(args: Any, state: Any) -> dict[str, float]:
+def _current_evaluation(args: TrainingArguments, state: TrainerState) -> dict[str, float]:
     """The latest evaluation of the weights that the model has now; one of other weights does not count."""
     step = state.global_step
     for entry in reversed(state.log_history):
@@ -158,7 +170,7 @@ def _scores(evaluation: dict[str, float]) -> dict[str, float]:
     return scores
 
 
-def _with_scores_of_sets(data: Provenance, sets: Any, evaluation: dict[str, float]) -> Provenance:
+def _with_scores_of_sets(data: Provenance, sets: object, evaluation: dict[str, float]) -> Provenance:
     """With several validation sets the card's table has their mean, so the sentence above it gives each."""
     names = [name for name in sets if f"{name}_f1" in evaluation] if isinstance(sets, dict) else []
     if not names:
@@ -171,7 +183,7 @@ def _with_scores_of_sets(data: Provenance, sets: Any, evaluation: dict[str, floa
     return replace(data, evaluated_on=f"{sets_scored}. The table has the mean over these sets: {'; '.join(each)}.")
 
 
-def _hardware(args: Any) -> str:
+def _hardware(args: TrainingArguments) -> str:
     if args.device.type == "cuda":
         return f"{args.world_size} × {torch.cuda.get_device_name(args.device)}"
     if args.device.type != "cpu":

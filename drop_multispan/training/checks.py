@@ -7,7 +7,7 @@ from typing import Any
 import transformers
 from accelerate.utils import parse_flag_from_env
 from torch.utils.data import IterableDataset
-from transformers import Trainer
+from transformers import Trainer, TrainingArguments
 
 from ..files.atomic import check_output
 from ..model.config.errors import InputError
@@ -29,7 +29,7 @@ _REFUSED_FLAGS = {"label_smoothing_factor": _OWN_LOSS, "batch_eval_metrics": _WH
 _REFUSED_PARTS = {"compute_loss_func": _OWN_LOSS, "preprocess_logits_for_metrics": _WHOLE_ANSWERS}
 
 
-def check_arguments(args: Any) -> None:
+def check_arguments(args: TrainingArguments) -> None:
     """Refuse training arguments that cannot work, and a version of transformers that cannot."""
     if missing := [name for name in PRIVATE_HOOKS if not hasattr(Trainer, name)]:
         raise InputError(
@@ -47,7 +47,7 @@ def check_arguments(args: Any) -> None:
         check_output(Path(args.output_dir) / "config.json")
 
 
-def refuse_sharding(args: Any) -> None:
+def refuse_sharding(args: TrainingArguments) -> None:
     """`accelerate launch` asks for it through the environment."""
     asked = {
         "FSDP": args.fsdp or parse_flag_from_env("ACCELERATE_USE_FSDP"),
@@ -61,7 +61,7 @@ def refuse_sharding(args: Any) -> None:
             )
 
 
-def check_parts(args: Any, parts: Mapping[str, Any]) -> None:
+def check_parts(args: TrainingArguments, parts: Mapping[str, Any]) -> None:
     """`parts` are the further keyword arguments of a Trainer."""
     for name, reason in _REFUSED_PARTS.items():
         if parts.get(name) is not None:
@@ -70,7 +70,7 @@ def check_parts(args: Any, parts: Mapping[str, Any]) -> None:
         raise InputError("An optimiser that is already built lacks the weights that lora_rank adds. Give one of them.")
 
 
-def refuse_stream(questions: Any) -> None:
+def refuse_stream(questions: object) -> None:
     if isinstance(questions, IterableDataset):
         raise InputError(
             "Questions cannot come from an IterableDataset, as they are preprocessed and scored all together. "

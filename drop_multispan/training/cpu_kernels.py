@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import torch
 
 from ..cpu.kernels import faster_layers
+from ..model.modeling_drop import DropModel
 
 
 @contextmanager
-def cpu_kernels(model: Any, device: torch.device | None = None) -> Iterator[None]:
+def cpu_kernels(model: DropModel, device: torch.device | None = None) -> Iterator[None]:
     """Within the block, a `DropModel` uses the faster kernels if `device`, by default its own, is a CPU.
 
     with cpu_kernels(model):

@@ -4,18 +4,23 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from transformers import TrainingArguments
 
 from ..data.preprocessing.deriving import settings_hash
 from ..model.config.errors import InputError
+from ..model.modeling_drop import DropModel, DropOutput
 from ..model.network.layers import kl_divergence
 from ..model.network.modes import without_dropout
 from ..model.network.precision import answering_precision
+from ..model.processing_drop import DropProcessor
 
 DIVERGENCE_SHARE = 0.2  # its weight beside that of the vectors' distance
 
 
-def check_teacher(model: Any, teacher: Any, args: Any, parts: Mapping[str, Any]) -> None:
+def check_teacher(
+    model: DropModel, teacher: DropModel | None, args: TrainingArguments, parts: Mapping[str, Any]
+) -> None:
     if bool(getattr(args, "distillation_weight", 0)) != (teacher is not None):
         raise InputError("A teacher and a distillation_weight above 0 go together: give both, or neither.")
     if teacher is None:
@@ -29,12 +34,12 @@ def check_teacher(model: Any, teacher: Any, args: Any, parts: Mapping[str, Any])
         raise InputError("The teacher must have the model's tokenizer and width, and the options that shape its rows.")
 
 
-def teachers_batch(processor: Any, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def teachers_batch(processor: DropProcessor, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """The same rows in the teacher's own windows."""
     return dict(processor.collate([{name: row[name] for name in row if name != "labels"} for row in rows]))
 
 
-def distillation_loss(teacher: Any, batch: dict[str, Any], output: Any) -> Tensor:
+def distillation_loss(teacher: DropModel, batch: dict[str, Any], output: DropOutput) -> Tensor:
     """`batch` is the teacher's, and `output` the model's on the same questions, with its vectors."""
     with torch.no_grad(), without_dropout(teacher):
         precision = answering_precision(teacher.encoder, teacher.config)
@@ -52,7 +57,7 @@ def distance(wanted: Tensor, vectors: Tensor, features: Mapping[str, Any]) -> Te
     return (weights * (vectors - wanted).square()).sum() / spread
 
 
-def divergence(heads: Any, wanted: Any, output: Any) -> Tensor:
+def divergence(heads: nn.ModuleDict, wanted: DropOutput, output: DropOutput) -> Tensor:
     """That of the choice of head, and each head's own as far as the teacher would choose it, [B]."""
     total = kl_divergence(wanted.logits, output.logits)
     for (name, head), chance in zip(heads.items(), wanted.logits.exp().T, strict=True):

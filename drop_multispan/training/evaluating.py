@@ -3,15 +3,15 @@
 import time
 from collections.abc import Callable, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from accelerate.utils import gather_object
-from transformers import EvalPrediction, Trainer
+from transformers import EvalPrediction, Trainer, TrainerControl
 from transformers.trainer_utils import PredictionOutput, denumpify_detensorize, speed_metrics
 
 from ..data.example import Example
-from ..data.preprocessing.deriving import as_examples
-from ..evaluation.scores import summarise
+from ..data.preprocessing.deriving import Questions, as_examples
+from ..evaluation.scores import default_metric, summarise
 from ..model.answering import Answered, answer
 from ..model.answers import Answer
 from ..model.config.errors import InputError
@@ -27,17 +27,23 @@ class Evaluated(NamedTuple):
     """Questions, and the model's answers to them by id."""
 
     examples: Sequence[Example]
-    predictions: dict[str, Any]
+    predictions: dict[str, Answer]
 
 
 class EvaluatingTrainer(Trainer):
     """`compute_metrics` gets the answers as `predictions`, and each question's accepted answers as `label_ids`."""
 
-    control: Any
+    control: TrainerControl
     evaluated: Evaluated
     evaluated_sets: dict[str, Evaluated]
+    evaluated_by: str | None = None  # the metric of the last evaluation, unless its sets had different ones
 
-    def evaluate(self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval") -> Any:
+    def evaluate(
+        self,
+        eval_dataset: Questions | dict[str, Questions] | None = None,
+        ignore_keys: list[str] | None = None,
+        metric_key_prefix: str = "eval",
+    ) -> dict[str, float]:
         """The loss, and EM and F1 overall, by answer type and by head. `self.evaluated` keeps the answers.
 
         A dictionary of sets gives `eval_<name>_f1` and so on for each, and their means as `eval_f1` and
@@ -52,19 +58,24 @@ class EvaluatingTrainer(Trainer):
             metrics = self._evaluate_sets(source, metric_key_prefix)
         else:
             self.evaluated, metrics = self._evaluate_set(source, metric_key_prefix)
+        sets = self.evaluated_sets.values() if isinstance(source, dict) else [self.evaluated]
+        used = {getattr(self.args, "metric", None) or default_metric(each.examples) for each in sets}
+        self.evaluated_by = used.pop() if len(used) == 1 else None
         if self.is_in_train and eval_dataset is None and metric_key_prefix == "eval":
             self._check_best_metric(metrics)
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
-    def predict(self, test_dataset: Any, ignore_keys: Any = None, metric_key_prefix: str = "test") -> PredictionOutput:
+    def predict(
+        self, test_dataset: Questions, ignore_keys: list[str] | None = None, metric_key_prefix: str = "test"
+    ) -> PredictionOutput:
         """`predictions` maps each id to the dictionary that `model.predict` gives. A repeated id gains `#2`."""
         evaluated, metrics = self._evaluate_set(test_dataset, metric_key_prefix, labelled=False)
         self.control = self.callback_handler.on_predict(self.args, self.state, self.control, metrics)
         return PredictionOutput(predictions=evaluated.predictions, label_ids=None, metrics=metrics)
 
-    def _evaluate_sets(self, sources: dict[str, Any], prefix: str) -> dict[str, float]:
+    def _evaluate_sets(self, sources: dict[str, Questions], prefix: str) -> dict[str, float]:
         metrics: dict[str, float] = {}
         self.evaluated_sets = {}
         for name, source in sources.items():
@@ -79,7 +90,9 @@ class EvaluatingTrainer(Trainer):
         self.evaluated = _by_id(examples, [item for each in sets for item in each.predictions.values()])
         return metrics
 
-    def _evaluate_set(self, source: Any, prefix: str, labelled: bool = True) -> tuple[Evaluated, dict[str, float]]:
+    def _evaluate_set(
+        self, source: Questions, prefix: str, labelled: bool = True
+    ) -> tuple[Evaluated, dict[str, float]]:
         started = time.time()
         refuse_stream(source)
         examples = with_unique_ids(as_examples(source, labelled=labelled))

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from accelerate.utils import gather_object, reduce
 from torch import Tensor
-from transformers import TrainerCallback
+from transformers import TrainerCallback, TrainerState, TrainingArguments
 
 from ..model.config.errors import InputError
 
@@ -23,7 +23,9 @@ class LossWatch(TrainerCallback):
     def on_step_begin(self, *args: Any, **kwargs: Any) -> None:
         self.batches.clear()
 
-    def on_pre_optimizer_step(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+    def on_pre_optimizer_step(
+        self, args: TrainingArguments, state: TrainerState, control: object, **kwargs: Any
+    ) -> None:
         if not self.batches or reduce(torch.cat([values for _, values in self.batches]).sum(), "sum").isfinite():
             return
         own = [

@@ -5,6 +5,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from transformers import TrainingArguments
+
+from ..model.config.configuration_drop import DropConfig
 from ..model.network.precision import fastest_precision
 
 logger = logging.getLogger(__name__)
@@ -13,7 +16,7 @@ _MIXED_PRECISION = {"float32": "no", "bfloat16": "bf16", "float16": "fp16"}
 
 
 @contextmanager
-def overriding(args: Any, changes: Mapping[str, Any]) -> Iterator[None]:
+def overriding(args: TrainingArguments, changes: Mapping[str, Any]) -> Iterator[None]:
     """Building new arguments instead would set up the devices again, under a Trainer that already uses them."""
     with ExitStack() as undo:
         for name, value in changes.items():
@@ -22,7 +25,7 @@ def overriding(args: Any, changes: Mapping[str, Any]) -> Iterator[None]:
         yield
 
 
-def needed_by_model(args: Any, config: Any) -> dict[str, Any]:
+def needed_by_model(args: TrainingArguments, config: DropConfig) -> dict[str, Any]:
     """The changes under which Trainer suits a model with this config."""
     changes: dict[str, Any] = {
         # The collator takes what it needs, and the ids name the questions of a failed step.

@@ -12,7 +12,9 @@ from safetensors.torch import load_model, save_model
 from transformers import TrainerCallback, set_seed
 
 from ..files.atomic import atomic_path, write_text
+from ..model.modeling_drop import DropModel
 from . import resuming
+from .arguments import DropTrainingArguments
 from .overrides import overriding
 from .trainer import DropTrainer
 
@@ -21,7 +23,11 @@ BATCH_FACTOR = 2  # generated passages are half as long as DROP's
 
 
 def pretrain(
-    model: Any, rows: Dataset, args: Any, identity: dict[str, Any], callbacks: Sequence[TrainerCallback] = ()
+    model: DropModel,
+    rows: Dataset,
+    args: DropTrainingArguments,
+    identity: dict[str, Any],
+    callbacks: Sequence[TrainerCallback] = (),
 ) -> None:
     """One pass over the rows. It resumes if it was interrupted, and is not repeated once it has ended."""
     folder = Path(args.output_dir) / FOLDER
@@ -44,7 +50,7 @@ def pretrain(
     set_seed(args.seed)  # the next stage is then the same whether this one ran or was read back
 
 
-def _first_stage(args: Any, folder: Path) -> dict[str, Any]:
+def _first_stage(args: DropTrainingArguments, folder: Path) -> dict[str, Any]:
     """How this stage's arguments differ from the main one's."""
     return {
         "output_dir": str(folder),
@@ -65,6 +71,6 @@ def _first_stage(args: Any, folder: Path) -> dict[str, Any]:
     }
 
 
-def clear(args: Any) -> None:
+def clear(args: DropTrainingArguments) -> None:
     if args.should_save:
         shutil.rmtree(Path(args.output_dir) / FOLDER, ignore_errors=True)

@@ -2,41 +2,50 @@
 
 import logging
 import shlex
-from concurrent.futures import ThreadPoolExecutor
+import shutil
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
-from huggingface_hub import HfApi, ModelCardData, get_session
+from huggingface_hub import CommitInfo, HfApi, ModelCardData, get_session
 from huggingface_hub.utils import hf_raise_for_status
-from transformers import Trainer
+from transformers import Trainer, TrainingArguments
 from transformers.utils import PushInProgress
 
 from ..files.atomic import write_text
 from ..hub.card import FACTS_NAME, CardFacts, Provenance, render_card
+from ..model.config.configuration_drop import DropConfig
 from ..model.config.errors import InputError
+from ..model.modeling_drop import DropModel
 from ..model.saving.folder_files import CARD_NAME
 from ..model.saving.staging import staged_into
 from ..model.saving.uploading import Destination, explained
 from .adapters import is_adapted, merged, save_unmerged
-from .card_facts import gather_facts
+from .card_facts import gather_facts, license_for
 from .output_folder import explaining_full_disk
+from .overrides import overriding
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 
-def check_access(args: Any) -> None:
+
+def check_access(args: TrainingArguments, config: DropConfig) -> None:
     """Find now, and not after training, what would make the run's push fail."""
     if args.push_to_hub and args.process_index == 0:
         _destination(args).open()
-        with explained(f"The Hub does not accept a card with --license {args.license}", "See its list of licences."):
+        license = license_for(args, config)
+        with explained(f"The Hub does not accept a card with --license {license}", "See its list of licences."):
             # Not `ModelCard.validate`, which in huggingface_hub 1 ignores HF_ENDPOINT.
-            card = {"repoType": "model", "content": f"---\n{ModelCardData(license=args.license).to_yaml()}\n---\n"}
+            card = {"repoType": "model", "content": f"---\n{ModelCardData(license=license).to_yaml()}\n---\n"}
             url = f"{HfApi().endpoint}/api/validate-yaml"
             hf_raise_for_status(get_session().post(url, json=card, headers={"Accept": "text/plain"}))
 
 
-def _destination(args: Any) -> Destination:
+def _destination(args: TrainingArguments) -> Destination:
     name = args.hub_model_id or Path(args.output_dir).absolute().name
     return Destination(name, args.hub_private_repo, args.hub_revision, args.hub_token)
 
@@ -44,13 +53,13 @@ def _destination(args: Any) -> Destination:
 class PublishingTrainer(Trainer):
     """A Trainer whose cards and pushes are those of this project. `provenance` tells the card about the data.
 
-    A push holds the model alone. The rest of `output_dir` stays here: its reports quote the user's passages, and its
-    training_args.bin may hold their token.
+    A push holds the model alone. The rest of `output_dir` stays here: its reports quote the user's passages.
     """
 
     provenance: Provenance | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self.checkpoints: list[Path] = []  # those that this run wrote
         self._card_fields: dict[str, Any] = {}
         self._uploads: ThreadPoolExecutor | None = None
         self.push_in_progress: PushInProgress | None = None
@@ -65,17 +74,36 @@ class PublishingTrainer(Trainer):
     def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
         """Write a whole model, with any adapter merged. If that fails, a model that was there is left whole."""
         folder = output_dir or self.args.output_dir
-        with explaining_full_disk():
+        self._model.config.license = self._license()
+        # Trainer pickles its arguments beside the weights.
+        with explaining_full_disk(), overriding(self.args, {"hub_token": None}):
             if output_dir is not None and _internal_call:  # this is how Trainer asks for a checkpoint
                 self._save_in_checkpoint(folder)
             elif self.args.should_save:
                 with staged_into(Path(folder)) as staging, merged(self._model):
                     super().save_model(str(staging), _internal_call=True)
                     self._write_card(str(staging))
+        if not _internal_call:
+            self.remove_checkpoints(sparing=Path(folder))
         if self.args.push_to_hub and not _internal_call:
             self.upload(folder, "Model save")
 
+    def remove_checkpoints(self, sparing: Path | None = None) -> None:
+        """Delete this run's checkpoints, if it has ended and its arguments do not keep them. Save the model first."""
+        has_ended = not self.is_in_train and self.state.global_step >= self.state.max_steps
+        if has_ended and getattr(self.args, "removes_checkpoints", False) and self.args.should_save:
+            for path in self.checkpoints:
+                if not (sparing and sparing.resolve().is_relative_to(path.resolve())):
+                    shutil.rmtree(path, ignore_errors=True)
+
+    def _license(self) -> str | None:
+        """A model that this Trainer has not trained keeps its own."""
+        if not self.state.global_step:
+            return self._model.config.license
+        return self._card_fields.get("license") or license_for(self.args, self._model.config)
+
     def _save_in_checkpoint(self, folder: str) -> None:
+        self.checkpoints.append(Path(folder))
         with merged(self._model):
             super().save_model(folder, _internal_call=True)
         if is_adapted(self._model) and self.args.should_save:
@@ -109,16 +137,19 @@ class PublishingTrainer(Trainer):
         revision: str | None = None,
         private: bool | None = None,
         **card: Any,
-    ) -> Any:
+    ) -> CommitInfo | Future[CommitInfo] | None:
         """Save the model in `output_dir`, and upload it. `card` takes the arguments of `create_model_card`."""
         if card:
             self.create_model_card(**card)
         self.save_model(_internal_call=True)
+        self.remove_checkpoints()
         return self.upload(
             self.args.output_dir, commit_message, blocking, token=token, revision=revision, private=private
         )
 
-    def upload(self, saved_in: str, commit_message: str | None, blocking: bool = True, **where: Any) -> Any:
+    def upload(
+        self, saved_in: str, commit_message: str | None, blocking: bool = True, **where: Any
+    ) -> CommitInfo | Future[CommitInfo] | None:
         """Upload the model from the main process. `saved_in` is the copy from which a failed upload can be retried."""
         self.callback_handler.on_push_begin(self.args, self.state, self.control)
         if not self.is_world_process_zero():
@@ -139,7 +170,7 @@ class PublishingTrainer(Trainer):
             raise InputError(f"{error} {retry}") from error
         self.hub_model_id = destination.repo_id
 
-        def send() -> Any:
+        def send() -> CommitInfo:
             with staging as folder:
                 return destination.upload(folder, retry, commit_message=commit_message or "Upload model")
 
@@ -172,12 +203,12 @@ class PublishingTrainer(Trainer):
 
         self._in_background(send)
 
-    def _staged(self, destination: Destination) -> Any:
+    def _staged(self, destination: Destination) -> TemporaryDirectory[str]:
         with merged(self._model) as whole:
             self._renew_card()
             return whole.staged(destination)
 
-    def _in_background(self, send: Any) -> Any:
+    def _in_background(self, send: Callable[[], T]) -> Future[T]:
         self._uploads = self._uploads or ThreadPoolExecutor(1)  # one at a time, so that they arrive in order
         job = self._uploads.submit(send)
         self.push_in_progress = PushInProgress([job])
@@ -190,16 +221,17 @@ class PublishingTrainer(Trainer):
         """A model that this Trainer has not trained keeps the card that it came with."""
         if not self.state.global_step or not self.is_world_process_zero():
             return None
+        self._model.config.license = self._license()
         facts = replace(gather_facts(self), **self._card_fields)
         self._model.card = render_card(facts)
         return facts
 
     def _write_card(self, folder: str) -> None:
-        with merged(self._model) as whole:
+        with merged(self._model):
             if facts := self._renew_card():
-                write_text(Path(folder, CARD_NAME), whole.card)
+                write_text(Path(folder, CARD_NAME), render_card(facts))
                 write_text(Path(folder, FACTS_NAME), facts.to_json())
 
     @property
-    def _model(self) -> Any:
+    def _model(self) -> DropModel:
         return self.accelerator.unwrap_model(self.model, keep_torch_compile=False)

@@ -9,15 +9,19 @@ import yaml
 from ..model.config.errors import InputError
 
 FOLDER = Path(__file__).parents[1] / "recipes"
+# Recipes that a release had built in. A stored recipe may still extend them, so they never change.
+RETIRED = FOLDER / "retired"
 
 
-def built_in() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.yaml"))
+def built_in(folder: Path = FOLDER) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.yaml"))
 
 
 def load_recipe(name: str, beside: Path = Path(), seen: tuple[Path, ...] = ()) -> dict[str, Any]:
     """The settings of a built-in recipe or a file, over those of the recipes that it extends."""
     path = FOLDER / f"{name}.yaml" if name in built_in() else beside / name
+    if seen and name in built_in(RETIRED):
+        path = RETIRED / f"{name}.yaml"
     if not path.is_file():
         raise InputError(f"The recipe {name} is neither a file nor one of {', '.join(built_in())}.")
     if path.resolve() in seen:

@@ -31,5 +31,5 @@ class ResultFiles:
             write_text(self.folder / name, text, self.inputs)
 
 
-def _short(answer: Mapping[str, Any]) -> Any:
+def _short(answer: Mapping[str, Any]) -> str | list[str]:
     return answer["answers"] if len(answer["answers"]) > 1 else answer["answer"]

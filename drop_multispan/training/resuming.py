@@ -8,6 +8,7 @@ from typing import Any
 
 from ..files.atomic import write_text
 from ..model.config.errors import InputError
+from .arguments import DropTrainingArguments
 from .sampling import total_batch_size
 
 # It is there from the start of a run until all its results are written, and says which run that is.
@@ -41,7 +42,7 @@ _SHAPE_THE_WEIGHTS = (
 )
 
 
-def refuse_overwrite(args: Any) -> None:
+def refuse_overwrite(args: DropTrainingArguments) -> None:
     folder = Path(args.output_dir)
     if folder.exists() and not folder.is_dir():
         raise InputError(f"--output_dir {folder} is a file.")
@@ -50,20 +51,23 @@ def refuse_overwrite(args: Any) -> None:
         raise InputError(f"{folder} holds a finished model. Name another --output_dir, or give --overwrite_output_dir.")
 
 
-def describe(args: Any, identity: dict[str, Any]) -> dict[str, Any]:
+def describe(args: DropTrainingArguments, identity: dict[str, Any]) -> dict[str, Any]:
     """The identity of a run's model and data, with the settings that shape its weights."""
     settings = {name: str(getattr(args, name)) for name in _SHAPE_THE_WEIGHTS}
     return identity | {"batch size": total_batch_size(args)} | settings
 
 
-def begin(args: Any, identity: dict[str, Any]) -> str | None:
+def checkpoints_in(folder: Path) -> list[Path]:
+    """From the earliest step to the latest."""
+    found = (path for path in folder.glob("checkpoint-*") if re.fullmatch(r"checkpoint-\d+", path.name))
+    return sorted(found, key=lambda path: int(path.name.split("-")[1]))
+
+
+def begin(args: DropTrainingArguments, identity: dict[str, Any]) -> str | None:
     """Mark the run as begun, and return the checkpoint to resume from. Every process calls it, the main one first."""
     folder = Path(args.output_dir)
     identity = describe(args, identity)
-    checkpoints = sorted(
-        (path for path in folder.glob("checkpoint-*") if re.fullmatch(r"checkpoint-\d+", path.name)),
-        key=lambda path: int(path.name.split("-")[1]),
-    )
+    checkpoints = checkpoints_in(folder)
     whole = [path for path in checkpoints if _is_whole(path)]
     earlier = _read(folder / MARKER) or {}
     if args.resume_from_checkpoint:
@@ -85,7 +89,7 @@ def begin(args: Any, identity: dict[str, Any]) -> str | None:
     return args.resume_from_checkpoint or (str(whole[-1]) if whole else None)
 
 
-def finish(args: Any) -> None:
+def finish(args: DropTrainingArguments) -> None:
     if args.should_save:
         (Path(args.output_dir) / MARKER).unlink(missing_ok=True)
 
@@ -103,7 +107,7 @@ def _is_whole(checkpoint: Path) -> bool:
     return all((path := checkpoint / name).is_file() and path.stat().st_size == size for name, size in sizes.items())
 
 
-def _read(path: Path) -> Any:
+def _read(path: Path) -> dict[str, Any] | None:
     try:
         return json.loads(path.read_text())
     except (OSError, ValueError):

@@ -50,10 +50,10 @@ class Run:
         if self.args.do_train and self.args.should_save:
             self._claim.check()
         check_arguments(self.args)
-        check_access(self.args)
 
         set_seed(self.args.seed)
         self.model = open_model(settings.model, settings.options)
+        check_access(self.args, self.model.config)
         if not self.args.do_train and not is_trained(settings.model):
             logger.warning(f"{settings.model.model_name_or_path} is a bare encoder, and its heads are not trained.")
         self.splits = read_splits(settings, self.model.processor)
@@ -72,11 +72,6 @@ class Run:
 
     def _callbacks(self) -> list[TrainerCallback]:
         return [KeepFreedMemory()] if self.args.device.type == "cpu" else []
-
-    @property
-    def training_notes(self) -> list[str]:
-        """The lines of the card's "Trained on" after the first. Append to it to say more."""
-        return self.trainer.provenance.notes if self.trainer.provenance else []
 
     @explaining_full_disk()
     def train(self) -> dict[str, float]:
@@ -109,6 +104,8 @@ class Run:
             checkpoint = resuming.begin(self.args, identity)
         if checkpoint:
             logger.info(f"Resuming from {checkpoint}.")
+        if checkpoint and not self.args.resume_from_checkpoint:
+            self.trainer.checkpoints += resuming.checkpoints_in(self.folder)
         # Trainer prints its log. Both stages train one adapter, so that the whole update has its rank.
         with redirect_stdout(sys.stderr), partly_frozen(self.model, self.args):
             if pretraining_rows is not None and not checkpoint:
@@ -125,7 +122,7 @@ class Run:
             "weights of the files": hashlib.sha256(json.dumps(self.splits.times).encode()).hexdigest(),
             "number of questions": len(self.trainer.train_dataset),
             "generated questions": [
-                self.settings.data.questions_to_mix(len(self.splits.train)),
+                self.settings.questions_to_mix(len(self.splits.train)),
                 self.settings.data.domains,
             ],
             "pre-training": [self.settings.data.pretrain_questions, self.args.pretrain_learning_rate],
@@ -171,6 +168,7 @@ class Run:
             self.trainer.create_model_card()
             resuming.finish(self.args)
             pretraining.clear(self.args)
+            self.trainer.remove_checkpoints()
             self._claim.release()
         logger.info(f"The results are in {self.folder}.")
         saved_in = self.args.output_dir if self.args.do_train else self.settings.model.model_name_or_path

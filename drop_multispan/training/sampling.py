@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
 from zlib import crc32
 
 import numpy as np
+from datasets import Dataset
 from torch.utils.data import Sampler
+from transformers import TrainingArguments
 
 BATCHES_SORTED_TOGETHER = 50
 QUESTIONS_PER_SHARED_PASSAGE = 8
 
 
-def total_batch_size(args: Any) -> int:
+def total_batch_size(args: TrainingArguments) -> int:
     """The questions in one optimiser step. Each process uses one device."""
     return args.per_device_train_batch_size * args.gradient_accumulation_steps * args.world_size
 
@@ -62,7 +63,7 @@ class PassageSampler(LengthSampler):
         return np.concatenate([runs[index] for index in chance.permutation(len(runs))])
 
 
-def passages_of(rows: Any) -> list[Hashable]:
+def passages_of(rows: Dataset) -> list[Hashable]:
     """For each preprocessed row, a value that the rows on the same passage have too."""
     tokens = rows.select_columns(["input_ids", "features"]).with_format("arrow")
     passages: list[Hashable] = []

@@ -12,8 +12,6 @@ from ..data.example import Example
 from ..files.rows import make_unique
 from ..model.config.errors import InputError
 
-Files = str | os.PathLike[str] | Sequence[str] | None
-
 MAX_WEIGHT = 1000
 
 
@@ -41,15 +39,6 @@ class Source:
         if not 0 < weight <= MAX_WEIGHT:
             raise InputError(f"The weight of {path} must be above 0 and at most {MAX_WEIGHT}, not {ending}.")
         return cls(path, weight)
-
-
-def listed(files: Files) -> list[str]:
-    """None, one file or several, as a list."""
-    if not files:
-        return []
-    if isinstance(files, str | os.PathLike):
-        return [os.fspath(files)]
-    return [os.fspath(file) for file in files]
 
 
 def refuse_repeats(paths: Sequence[str], flag: str) -> None:

@@ -140,7 +140,7 @@ class _Reader:
         return [Part("", generate_beside([], count, self.settings.training.seed, self.config, self.domains))]
 
     def validation(self) -> list[Part]:
-        if paths := self.data.validation_files:
+        if paths := self.data.validation_file:
             return [Part(path, self._file(path)) for path in paths]
         if not self.generated:
             return [Part("", self._dataset("validation"))]

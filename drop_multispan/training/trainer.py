@@ -6,13 +6,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from transformers import set_seed
+from datasets import Dataset, concatenate_datasets
+from torch.optim import Optimizer
+from torch.utils.data import DataLoader, Sampler
+from transformers import TrainingArguments, set_seed
+from transformers.trainer_utils import TrainOutput
 
-from ..data.preprocessing.deriving import column, preprocess
+from ..data.preprocessing.deriving import Questions, as_examples, column, preprocess
 from ..model.config.errors import InputError
+from ..model.modeling_drop import DropModel
 from ..model.network.encoder import refresh_dropout
+from ..model.processing_drop import DropProcessor
+from ..ready import is_ready
 from .adapters import UNMERGED_NAME, is_adapted, load_unmerged, partly_frozen, refuse_foreign_adapters
-from .arguments import DropTrainingArguments
+from .arguments import FINE_TUNING_RECIPE, DropTrainingArguments
+from .card_facts import unnamed_data
 from .checks import check_arguments, check_parts, refuse_stream
 from .cpu_kernels import cpu_kernels
 from .distilling import check_teacher, distillation_loss, teachers_batch
@@ -21,6 +29,8 @@ from .loss_watch import LossWatch
 from .output_folder import explaining_full_disk
 from .overrides import needed_by_model, overriding
 from .publishing import PublishingTrainer
+from .recipes import load_recipe
+from .replay import replay_questions
 from .resuming import list_contents
 from .sampling import QUESTIONS_PER_SHARED_PASSAGE, LengthSampler, PassageSampler, passages_of, total_batch_size
 
@@ -31,9 +41,12 @@ _PLACING_THE_MODEL = {"bf16_full_eval": False, "fp16_full_eval": False}
 class DropTrainer(EvaluatingTrainer, PublishingTrainer):
     """Datasets are lists of `Example`, or anything that `read_examples` takes; `train_dataset` may be preprocessed.
 
+    For the ready model, the recipe `fine-tune` has the defaults of `args`, as it does on the command line. Raw
+    questions are joined by `args.mix_share` generated ones for each.
+
     Unless `args` asks for bf16 or fp16, training runs in the precision that the model's config chooses. `args` is left
-    as it was given. Beside the weights, training removes the config's `score_curves`, and on a CPU an unset
-    `attention_dropout` becomes 0. `teacher` is the model that `distillation_weight` draws this one towards.
+    as it was given. On a CPU, an unset `attention_dropout` becomes 0. `teacher` is the model that `distillation_weight`
+    draws this one towards.
 
         trainer = DropTrainer(model, DropTrainingArguments("outputs/mine"), "train.csv", "dev.csv")
         trainer.train()
@@ -41,13 +54,18 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
     """
 
     def __init__(
-        self, model: Any = None, args: Any = None, train_dataset: Any = None, eval_dataset: Any = None, **kwargs: Any
+        self,
+        model: DropModel | None = None,
+        args: TrainingArguments | None = None,
+        train_dataset: Questions | None = None,
+        eval_dataset: Questions | dict[str, Questions] | None = None,
+        **kwargs: Any,
     ) -> None:
         args = args or DropTrainingArguments()
         check_arguments(args)
         check_parts(args, kwargs)
         self._while_training: ExitStack | None = None
-        self.teacher = kwargs.pop("teacher", None)
+        self.teacher: DropModel | None = kwargs.pop("teacher", None)
         self.model_init = model_init = kwargs.pop("model_init", None)
         if (model is None) == (model_init is None):
             raise InputError("DropTrainer takes either model or model_init.")
@@ -55,11 +73,13 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             set_seed(args.seed)
             model = self.call_model_init()
         refuse_foreign_adapters(model)
+        if is_ready(model.config.name_or_path) and isinstance(args, DropTrainingArguments):
+            args = args.for_fine_tuning(may_add_adapter=not any(kwargs.get("optimizers", ())))
         check_teacher(model, self.teacher, args, kwargs)
 
         self._questions = None if _is_preprocessed(train_dataset) else train_dataset
         if self._questions is not None:
-            train_dataset = _preprocess(self._questions, model, args)
+            train_dataset = self._preprocess(self._questions, model, args)
         self._given_parts = {name for name, part in kwargs.items() if part is not None}
         kwargs |= self._parts_from(model)
         self._changes = needed_by_model(args, model.config)
@@ -69,13 +89,27 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         self._loss_watch = LossWatch()
         self.add_callback(self._loss_watch)
 
-    def _parts_from(self, model: Any) -> dict[str, Any]:
+    def _preprocess(self, questions: Questions, model: DropModel, args: TrainingArguments) -> Dataset:
+        """The rows of the questions, and of those that are mixed in."""
+        refuse_stream(questions)
+        own = as_examples(questions)
+        usual_share = load_recipe(FINE_TUNING_RECIPE)["mix_share"] if is_ready(model.config.name_or_path) else 0
+        mixed = round(getattr(args, "mix_share", usual_share) * len(own))  # stock arguments have no such field
+        with explaining_full_disk(), args.main_process_first(local=False, desc="preprocessing"):
+            rows = preprocess(own, model.processor)
+            if not mixed:
+                return rows
+            self.provenance = self.provenance or unnamed_data(len(rows), mixed)
+            replayed = replay_questions(own, mixed, args.seed, model.config)
+            return concatenate_datasets([rows, preprocess(replayed, model.processor)])
+
+    def _parts_from(self, model: DropModel) -> dict[str, Any]:
         """The Trainer's parts that follow the model, but for those that the caller gave."""
         collate = partial(_collate_with_ids, model.processor, self.teacher and self.teacher.processor)
         parts = {"processing_class": model.processor, "data_collator": collate}
         return {name: part for name, part in parts.items() if name not in self._given_parts}
 
-    def train(self, *args: Any, **kwargs: Any) -> Any:
+    def train(self, *args: Any, **kwargs: Any) -> TrainOutput:
         """As `Trainer.train`. However it ends, the model has stock layers again, with the update of `lora_rank`."""
         with explaining_full_disk(), overriding(self.args, self._changes), ExitStack() as undo:
             self._while_training = undo
@@ -84,20 +118,19 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
                 undo.enter_context(self._set_up(self._model))
             return super().train(*args, **kwargs)
 
-    def call_model_init(self, trial: Any = None) -> Any:
+    def call_model_init(self, trial: object = None) -> DropModel:
         """Each training starts with a new model, whose options may call for other rows."""
         model = super().call_model_init(trial)
         if self._while_training is not None:
             if self._questions is not None:
-                self.train_dataset = _preprocess(self._questions, model, self.args)
+                self.train_dataset = self._preprocess(self._questions, model, self.args)
             for name, part in self._parts_from(model).items():
                 setattr(self, name, part)
             self._while_training.enter_context(self._set_up(model))
         return model
 
     @contextmanager
-    def _set_up(self, model: Any) -> Iterator[None]:
-        model.config.score_curves = None  # they were fitted to the weights that are about to change
+    def _set_up(self, model: DropModel) -> Iterator[None]:
         on_cpu = self.args.device.type == "cpu"
         if on_cpu and model.config.attention_dropout is None:
             model.config.attention_dropout = 0.0  # it needs a random number for every pair of tokens
@@ -109,11 +142,11 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         with partly_frozen(model, self.args), cpu_kernels(model, self.args.device), teaching:
             yield
 
-    def get_train_dataloader(self) -> Any:
+    def get_train_dataloader(self) -> DataLoader:
         with overriding(self.args, self._changes):
             return super().get_train_dataloader()
 
-    def create_optimizer(self, *args: Any, **kwargs: Any) -> Any:
+    def create_optimizer(self, *args: Any, **kwargs: Any) -> Optimizer:
         is_fresh = self.optimizer is None
         try:
             optimizer = super().create_optimizer(*args, **kwargs)
@@ -128,12 +161,14 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
                 optimizer.add_param_group({**group, "params": new, "lr": head_rate})
         return optimizer
 
-    def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any) -> Any:
+    def compute_loss(
+        self, model: DropModel, inputs: dict[str, Any], return_outputs: bool = False, **kwargs: Any
+    ) -> Any:
         ids, taught = inputs.pop("ids", []), inputs.pop("teacher", None)
         if taught:
             inputs["output_vectors"] = True
         loss, outputs = super().compute_loss(model, inputs, return_outputs=True, **kwargs)
-        if taught:
+        if taught and self.teacher:
             loss = loss + self.args.distillation_weight * distillation_loss(self.teacher, taught, outputs)
         if model.training:
             self._loss_watch.record(ids, outputs.log_likelihood)
@@ -141,7 +176,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
 
     # The methods below are private in Trainer. `checks.PRIVATE_HOOKS` lists them.
 
-    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+    def _get_train_sampler(self, train_dataset: Dataset | None = None) -> Sampler[int] | None:
         args = self.args
         rows = self.train_dataset if train_dataset is None else train_dataset
         if args.train_sampling_strategy != "group_by_length":
@@ -152,7 +187,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             return PassageSampler(passages_of(rows), column(rows, "length"), together, total_batch_size(args), seed)
         return LengthSampler(column(rows, "length"), total_batch_size(args), seed)
 
-    def _run_epoch(self, model: Any, epoch: int, train_dataloader: Any, **kwargs: Any) -> None:
+    def _run_epoch(self, model: DropModel, epoch: int, train_dataloader: DataLoader, **kwargs: Any) -> None:
         # With several processes, the loader that skips a resumed epoch's batches does not pass the epoch on.
         if hasattr(train_dataloader, "set_epoch"):
             train_dataloader.set_epoch(epoch)
@@ -167,7 +202,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         if self.args.should_save:
             list_contents(Path(output_dir))
 
-    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
+    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: DropModel | None = None) -> None:
         if is_adapted(self._model):
             load_unmerged(self._model, resume_from_checkpoint)
         elif Path(resume_from_checkpoint, UNMERGED_NAME).exists():
@@ -182,16 +217,12 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             super()._load_best_model()
 
 
-def _is_preprocessed(dataset: Any) -> bool:
+def _is_preprocessed(dataset: Questions | None) -> bool:
     return "input_ids" in (getattr(dataset, "column_names", None) or ())
 
 
-def _preprocess(questions: Any, model: Any, args: Any) -> Any:
-    refuse_stream(questions)
-    with explaining_full_disk(), args.main_process_first(local=False, desc="preprocessing"):
-        return preprocess(questions, model.processor)
-
-
-def _collate_with_ids(processor: Any, teachers_processor: Any, rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def _collate_with_ids(
+    processor: DropProcessor, teachers_processor: DropProcessor | None, rows: Sequence[dict[str, Any]]
+) -> dict[str, Any]:
     batch = processor.collate(rows) | {"ids": [row["id"] for row in rows]}
     return batch if teachers_processor is None else batch | {"teacher": teachers_batch(teachers_processor, rows)}

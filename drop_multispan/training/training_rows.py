@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from datasets import Dataset, concatenate_datasets
@@ -12,14 +12,14 @@ from ..data.preprocessing.deriving import column, derive, learnable
 from ..generator import with_wrong_passages
 from ..generator.mixture import generate_beside, parse_domains
 from ..model.config.errors import InputError
+from ..model.modeling_drop import DropModel
 from .arguments import Settings
+from .replay import replay_questions
 from .splits import Splits, check_readable
 
 logger = logging.getLogger(__name__)
 
-# Added to the run's seed, so that each use of the generator has its own questions.
-PRETRAINING_SEED = 1
-MIXING_SEED = 2
+PRETRAINING_SEED = 1  # added to the run's, so that these are not the questions of another use of the generator
 
 
 class TrainingRows(NamedTuple):
@@ -30,15 +30,10 @@ class TrainingRows(NamedTuple):
     skipped: int
 
 
-def training_rows(settings: Settings, splits: Splits, model: Any) -> TrainingRows:
+def training_rows(settings: Settings, splits: Splits, model: DropModel) -> TrainingRows:
     data, seed = settings.data, settings.training.seed
     if data.wrong_passage_share and not any(head.DECLINES for head in model.heads.values()):
         raise InputError("--wrong_passage_share needs no_answer among --heads.")
-
-    def generated(count: int, seed_offset: int) -> Dataset:
-        logger.info(f"Generating {count:,} questions, over invented and training passages.")
-        examples = generate_beside(splits.train, count, seed + seed_offset, model.config, parse_domains(data.domains))
-        return learnable(_derive(examples, settings, model))
 
     rows, times = _own_rows(settings, splits, model), list(splits.times)
     if data.wrong_passage_share and (wrong := with_wrong_passages(splits.train, data.wrong_passage_share, seed)):
@@ -49,13 +44,18 @@ def training_rows(settings: Settings, splits: Splits, model: Any) -> TrainingRow
     if max(times) > 1:
         repeats = np.asarray(times)[column(rows, "learnable")]
         main = main.select(np.repeat(np.arange(len(main)), repeats), keep_in_memory=True)
-    if mixed := data.questions_to_mix(len(splits.train)):
-        main = concatenate_datasets([main, generated(mixed, MIXING_SEED)])
-    pretraining = generated(data.pretrain_questions, PRETRAINING_SEED) if data.pretrain_questions else None
-    return TrainingRows(main, pretraining, skipped)
+    domains = parse_domains(data.domains)
+    if mixed := settings.questions_to_mix(len(splits.train)):
+        replayed = replay_questions(splits.train, mixed, seed, model.config, domains)
+        main = concatenate_datasets([main, learnable(_derive(replayed, settings, model))])
+    if not data.pretrain_questions:
+        return TrainingRows(main, None, skipped)
+    logger.info(f"Generating {data.pretrain_questions:,} questions, over invented and training passages.")
+    first = generate_beside(splits.train, data.pretrain_questions, seed + PRETRAINING_SEED, model.config, domains)
+    return TrainingRows(main, learnable(_derive(first, settings, model)), skipped)
 
 
-def _own_rows(settings: Settings, splits: Splits, model: Any) -> Dataset:
+def _own_rows(settings: Settings, splits: Splits, model: DropModel) -> Dataset:
     if splits.train_rows is not None:
         return splits.train_rows
     try:
@@ -65,7 +65,7 @@ def _own_rows(settings: Settings, splits: Splits, model: Any) -> Dataset:
         raise
 
 
-def _derive(examples: Sequence[Example], settings: Settings, model: Any) -> Dataset:
+def _derive(examples: Sequence[Example], settings: Settings, model: DropModel) -> Dataset:
     """The main process does the work, and the others find it in the cache."""
     processes = settings.data.preprocessing_num_workers
     with settings.training.main_process_first(local=False, desc="preprocessing"):

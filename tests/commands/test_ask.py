@@ -34,7 +34,7 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture
-def run(home, monkeypatch, capsys):
+def run(home, folder_as_ready, monkeypatch, capsys):
     monkeypatch.chdir(home)
 
     def run(*arguments, status=0):

@@ -47,19 +47,19 @@ def test_the_report_never_replaces_an_input(files):
 
 
 def test_published_quoref_predictions_get_their_published_score(public_data, capsys):
-    run(public_data("quoref_dev.json"), public_data("quoref_dev_predictions.json"), "--json")
+    run(public_data("quoref_dev.json"), public_data("quoref_dev_predictions.json"), "--json", "--metric", "drop")
     result = json.loads(capsys.readouterr().out)
     assert (round(result["exact_match"], 2), round(result["f1"], 2)) == (79.40, 84.93)
 
 
 def test_full_marks_for_a_different_number_are_pointed_out(files, capsys, caplog):
-    run(*files)
+    run(*files, "--metric", "drop")
     assert "different number" not in caplog.text
     files[1].write_text('{"a": -4, "b": ["pear", "fig"]}')
-    run(*files)
+    run(*files, "--metric", "drop")
     assert "a different number in 1 of the answers, such as '-4' for '4' (id 'a')" in caplog.text
     capsys.readouterr()
-    run(*files, "--metric", "strict", "--json", "--baseline", files[1])
+    run(*files, "--json", "--baseline", files[1])
     assert json.loads(capsys.readouterr().out).items() >= {"exact_match": 50, "gain_f1": 0}.items()
 
 

@@ -25,7 +25,7 @@ def model():
 
 
 @pytest.fixture(autouse=True)
-def ready(model, tmp_path, monkeypatch):
+def ready(model, folder_as_ready, tmp_path, monkeypatch):
     """A folder of this name stands in for the ready model."""
     monkeypatch.chdir(tmp_path)
     model.save_pretrained("ready")
@@ -34,7 +34,15 @@ def ready(model, tmp_path, monkeypatch):
 def test_the_manual_goes_from_the_command_to_a_clients_call_and_sigterm_stops_it_cleanly(model, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
     start = shlex.split(re.search(r"^drop-multispan (serve.*)", PAGE, re.M)[1])
-    command = [sys.executable, "-m", "drop_multispan", *start, "--port", "0"]
+    command = [
+        sys.executable,
+        "-m",
+        "drop_multispan",
+        *(word for word in start if word != "ready"),
+        "./ready",
+        "--port",
+        "0",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]

@@ -1,6 +1,3 @@
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pytest
 from runs import write_drop
@@ -8,6 +5,7 @@ from scipy.special import expit
 from tiny import EVERYTHING, sharpened, tiny_model
 
 from drop_multispan import DropModel, InputError, Run, generate, parse_arguments
+from drop_multispan.cli import main
 from drop_multispan.evaluation.score_curves import fit_curves, fit_scores
 from drop_multispan.model.selection import calibrated
 
@@ -46,17 +44,24 @@ def test_calibrated_scores_keep_their_order_and_sum_to_at_most_one(curve, given)
     assert found == sorted(found, reverse=True) and 0 < sum(found) <= 1 + 1e-9
 
 
-def test_the_example_calibrates_a_folder_and_training_undoes_it(tmp_path, monkeypatch, flags):
+def test_the_command_calibrates_a_folder_and_training_undoes_it(tmp_path, flags):
     model, folder = sharpened(tiny_model(**EVERYTHING)), tmp_path / "model"
     model.save_pretrained(folder)
     file = write_drop(tmp_path / "dev.json", generate(60))
-    monkeypatch.setattr("sys.argv", ["calibrate.py", str(folder), str(file)])
-    runpy.run_path(str(Path(__file__).parents[2] / "examples" / "calibrate.py"), run_name="__main__")
+    assert main(["calibrate", str(folder), file]) == 0
 
     before, after = (each.predict(*ASKED, heads=["count"]) for each in (model, DropModel.from_pretrained(folder)))
     assert after["score"] != pytest.approx(before["score"]) and after | {"score": 0} == before | {"score": 0}
     Run(parse_arguments(flags(model_name_or_path=folder))).train()
     assert DropModel.from_pretrained(tmp_path / "out").config.score_curves is None
+
+
+def test_a_backward_pass_in_any_loop_removes_the_curves_and_a_loss_alone_does_not():
+    model = tiny_model(score_curves={"count": [2.0, 1.0]})
+    loss = model(**model.processor(*ASKED, answers="Owls")).loss
+    assert model.config.score_curves
+    loss.backward()
+    assert model.config.score_curves is None
 
 
 def test_too_few_questions_are_refused():

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from drop_multispan import InputError
+from drop_multispan import InputError, read_examples
 from drop_multispan.data.example import Example, from_rows, to_dataset
 from drop_multispan.evaluation.scores import default_metric, format_table, summarise
 
@@ -45,9 +45,18 @@ def test_tatqas_metric_is_the_default_only_for_questions_labelled_as_tatqas():
     name = Example("b", "Q?", "C", [["fig"]], "span", table=change.table, scale="")
     assert default_metric(from_rows(to_dataset([change, name, EXAMPLES[-1]]))) == "tatqa"
     for others in ([change, replace(name, scale=None)], [replace(change, table=[])], [replace(change, formula="")], []):
-        assert default_metric(others) == "drop"
+        assert default_metric(others) == "strict"
     assert summarise([change], {"a": "4"})["f1"] == 0
     assert summarise([change], {"a": "4"}, "drop")["f1"] == 100
+
+
+def test_drops_metric_is_the_default_only_for_drops_layout():
+    row = {"question": "By how much?", "passage": "From 9 to 5."}
+    drops = read_examples([row | {"answer": {"number": "4", "date": {}, "spans": []}}])
+    own = read_examples([row | {"answer": "4"}])
+    assert summarise(from_rows(to_dataset(drops)), {"question-1": "-4"})["f1"] == 100
+    assert summarise(own, {"question-1": "-4"})["f1"] == 0
+    assert default_metric(drops + own) == "strict"
 
 
 def test_an_unknown_metric_is_refused():

@@ -4,9 +4,11 @@ import sys
 
 import datasets
 import pytest
+from runs import as_flags
 from tiny import save_tiny_encoder
 
 from drop_multispan import Example, InputError, Run
+from drop_multispan.cli import main
 from drop_multispan.evaluation.intervals import paired_intervals
 from drop_multispan.experiments.comparison import parse_comparison
 from drop_multispan.experiments.plot import write_plot
@@ -125,3 +127,11 @@ def test_without_matplotlib_the_plot_is_left_out_with_a_warning(tmp_path, monkey
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
     write_plot(tmp_path / "plot.png", {})
     assert "drop-multispan[plot]" in caplog.text and not any(tmp_path.iterdir())
+
+
+def test_the_command_prints_the_tables_and_records_no_token(files, tmp_path, capsys):
+    (tmp_path / "mine.yaml").write_text("hub_token: secret-1\nmax_steps: 1\nsave_strategy: no\n")
+    shared = as_flags(**files, output_dir=tmp_path / "out", use_cpu=True, token="secret-2", metric="strict")
+    assert main(["compare", "--row", "mine", f"{tmp_path / 'mine.yaml'} --hub-token=secret-3", *shared]) == 0
+    assert "All 7 questions" in capsys.readouterr().out
+    assert [path for path in (tmp_path / "out").rglob("*.*") if b"secret-" in path.read_bytes()] == []

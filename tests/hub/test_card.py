@@ -28,7 +28,7 @@ def finished(tiny_run, tmp_path_factory):
     (folder / "deals.json").write_text(json.dumps(rows))
     data = ["--train_file", str(folder / "deals.json"), "--validation_share", "0.25", "--license", "mit"]
     run = Run(parse_arguments(tiny_run(folder / "out", *data)))
-    run.training_notes.append("Before that, 100 generated questions")
+    run.trainer.provenance.notes.append("Before that, 100 generated questions")
     run.all_steps()
     return folder / "out"
 

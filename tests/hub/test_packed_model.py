@@ -2,18 +2,21 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import huggingface_hub.constants
 import pytest
 import torch
-from huggingface_hub import HfApi
+from huggingface_hub import HfApi, ModelCard
+from runs import as_flags
 from safetensors.torch import load_file
 from stranger import as_stranger
 from tiny import save_tiny_encoder
-from transformers import AutoModelForQuestionAnswering
+from transformers import AutoModelForQuestionAnswering, TrainingArguments
 
-from drop_multispan import DropModel, InputError, Run, load, parse_arguments
+from drop_multispan import DropModel, DropTrainer, DropTrainingArguments, InputError, Run, load, parse_arguments
 from drop_multispan.cli import main
+from drop_multispan.hub.card import CardFacts
 from drop_multispan.ready import opening, packing
 
 ASKED = {"question": "Who kicked field goals?", "context": "The Bears won 24-20, with field goals by Ortiz and Berg."}
@@ -36,6 +39,7 @@ def trained(hub, tmp_path, monkeypatch):
     HfApi().create_repo("owner/encoder")
     HfApi().upload_folder(repo_id="owner/encoder", folder_path=encoder)
     model = DropModel.from_encoder_pretrained("owner/encoder", hints=True)
+    model.config.license = "cc-by-sa-4.0"
     add_update(model, 2)
     add_update(model, 1)
     packing.pack(model, tmp_path / "packed")
@@ -87,9 +91,11 @@ def test_an_encoder_that_differs_from_its_hash_is_refused(trained, tmp_path):
         load()
 
 
-def test_a_folder_named_ready_wins_over_the_ready_model(trained):
+def test_a_folder_named_ready_is_used_only_when_it_is_named_as_a_path(trained, capsys):
     trained.with_options(max_count=3).save_pretrained("ready")
-    assert (load("ready").config.max_count, load().config.max_count) == (3, 9)
+    assert [load(name).config.max_count for name in (None, "ready", "./ready", Path("ready"))] == [9, 9, 3, 3]
+    Path("ready", "config.json").unlink()
+    assert main(["predict", "--question", ASKED["question"], "--context", ASKED["context"]]) == 0
 
 
 def test_predict_needs_no_model_named(trained, capsys):
@@ -112,17 +118,50 @@ result |= AutoModel.from_pretrained("owner/mine", trust_remote_code=True).predic
 
 @pytest.mark.parametrize("more, mixed", [([], 12), (["--mix_share", "0"], 0), (["--mix_questions", "5"], 5)])
 def test_fine_tuning_from_ready_mixes_in_generated_questions(trained, files, more, mixed):
-    flags = ["--model_name_or_path", "ready", "--train_file", str(files["train_file"]), "--output_dir", "out"]
+    flags = ["--train_file", str(files["train_file"]), "--output_dir", "out"]
     run = Run(parse_arguments([*flags, "--use_cpu", *more]))
     ids = list(run.trainer.train_dataset["id"])
     assert (len(ids), sum("mixture" in id for id in ids)) == (24 + mixed, mixed)
-    assert run.args.license == "cc-by-sa-4.0"
+
+
+def test_python_and_the_command_fine_tune_the_ready_model_alike(trained, files):
+    short = {"max_steps": 2, "use_cpu": True}
+    main(["train", "--train_file", files["train_file"], "--output_dir", "command", *as_flags(**short)])
+    args = DropTrainingArguments("python", **short)
+    trainer = DropTrainer(load(), args, files["train_file"])
+    trainer.train()
+    assert Path("python", "checkpoint-2").is_dir()  # the only copy so far
+    trainer.save_model()
+
+    assert (len(trainer.train_dataset), args.lora_rank) == (24 + 12, None)
+    command, python = (CardFacts.load(folder) for folder in ("command", "python"))
+    assert python.settings == command.settings and python.settings["lora_rank"] == 16
+    assert python.data.notes[0] == command.data.notes[0]
+    for folder in ("command", "python"):
+        assert ModelCard.load(f"{folder}/README.md").data.license == "cc-by-sa-4.0"
+        assert json.loads(Path(folder, "config.json").read_text())["license"] == "cc-by-sa-4.0"
+        assert list(Path(folder).glob("checkpoint-*")) == []
+
+
+def test_in_python_what_was_given_or_changed_overrides_the_defaults_of_fine_tuning(trained, questions):
+    args = DropTrainingArguments("out", learning_rate=5e-5, mix_share=0, use_cpu=True)  # both are the class's defaults
+    args.num_train_epochs = 7
+    trainer = DropTrainer(load(), args, questions)
+    assert (trainer.args.learning_rate, trainer.args.num_train_epochs, trainer.args.lora_rank) == (5e-5, 7, 16)
+    assert len(trainer.train_dataset) == 24
+    assert len(DropTrainer(load(), TrainingArguments("out", use_cpu=True), questions).train_dataset) == 24 + 12
+    other = DropTrainer(trained, DropTrainingArguments("out", use_cpu=True), questions)
+    assert (other.args.lora_rank, len(other.train_dataset)) == (None, 24)
 
 
 def test_a_recipe_and_flags_override_the_defaults_of_fine_tuning():
     settings = parse_arguments(["cpu-best", "--model_name_or_path", "ready", "--lora_rank", "0"])
-    assert (settings.training.learning_rate, settings.training.lora_rank, settings.data.mix_share) == (1.2e-4, 0, 0.5)
-    assert parse_arguments(["cpu-best"]).data.mix_share == 0
+    assert (settings.training.learning_rate, settings.training.lora_rank, settings.training.mix_share) == (
+        1.2e-4,
+        0,
+        0.5,
+    )
+    assert parse_arguments(["cpu-best"]).training.mix_share == 0
 
 
 def test_the_quickstart_asks_the_ready_model_and_then_fine_tunes_it(trained, capsys):

@@ -23,7 +23,6 @@ from drop_multispan import (
     preprocess,
 )
 from drop_multispan.cli import main
-from drop_multispan.model.saving.own_code import RETIRED_FILES
 
 ASKED = {"question": "Who kicked field goals?", "context": "The Bears won 24-20, with field goals by Ortiz and Berg."}
 COMPLETE = {
@@ -210,16 +209,21 @@ def test_saving_with_push_to_hub_keeps_the_card(hub, tmp_path):
     assert hub.repos["owner/m"].files()["README.md"].decode() == (tmp_path / "m/README.md").read_text() == model.card
 
 
-def test_a_push_over_version_0_1_removes_its_code_and_nothing_else(hub):
+def test_a_push_leaves_the_owners_files(hub):
     tiny_model().push_to_hub("m")
     before = set(hub.repos["owner/m"].files())
-    hub.repos["owner/m"].files().update(dict.fromkeys([*RETIRED_FILES, "mine.py", "tools/text.py"], b""))
+    hub.repos["owner/m"].files().update(dict.fromkeys(["mine.py", "tools/handler.py"], b""))
     tiny_model(seed=1).push_to_hub("m")
-    assert hub.repos["owner/m"].files().keys() == before | {"mine.py", "tools/text.py"}
+    assert hub.repos["owner/m"].files().keys() == before | {"mine.py", "tools/handler.py"}
 
-    hub.repos["owner/m"].files()["text.py"] = b""  # the owner's own now, though it has the name of an old file
-    tiny_model(seed=2).push_to_hub("m")
-    assert "text.py" in hub.repos["owner/m"].files()
+
+def test_the_token_is_in_no_file_of_the_output_folder_or_of_the_push(hub, tiny_run, tmp_path):
+    pushing = ["--push_to_hub", "--hub_model_id", "m", "--hub_strategy", "all_checkpoints", "--save_steps", "1"]
+    tokens = ["--hub_token", TOKEN, "--token", TOKEN, "--report_to", "tensorboard"]
+    main(["train", *tiny_run(tmp_path / "out", *pushing, *tokens)])
+    written = {str(path): path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file()}
+    assert sum(name.endswith("training_args.bin") for name in written) == 3
+    assert [name for name, data in (written | hub.repos["owner/m"].files()).items() if TOKEN.encode() in data] == []
 
 
 def test_the_command_publishes_a_folders_own_code_with_its_edits(hub, tmp_path, capsys, recwarn):

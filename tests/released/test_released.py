@@ -1,6 +1,7 @@
 """The two promises: a released program keeps working, and what a release stored still opens."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from drop_multispan.model.calculation.operand_items import RELATION_PRIOR, TABLE
 from drop_multispan.model.hints.hint_bits import Hint
 from drop_multispan.model.hints.table_hints import TableHint
 from drop_multispan.model.numbers.scales import SCALES
-from drop_multispan.training.recipes import load_recipe
+from drop_multispan.training.recipes import built_in, load_recipe
 
 ORCHARDS = Path(__file__).parents[2] / "examples" / "orchards.csv"
 RELEASES = sorted(Path(__file__).parent.glob("format-*"))
@@ -32,6 +33,13 @@ CORRECTED = {
         "In which years did Sandholm exceed 700 thousand?": ("count", "operation", "yes_no"),
     },
 }
+# Removed on purpose. CHANGELOG.md must name each, with its upgrade step.
+REMOVED_FLAGS = {
+    "train": {"--operation_cues", "--operation-cues"},
+    "preprocess": {"--operation_cues", "--operation-cues"},
+    "quickstart": {"--model_name_or_path"},
+}
+REMOVED_RECIPES = {"ready", "ready-2", "ready-3", "ready-4", "ready-5"}
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 
@@ -117,13 +125,24 @@ def test_every_released_option_keeps_its_default(promised):
 
 def test_every_released_command_keeps_its_flags(promised):
     for command, flags in promised["flags"].items():
-        assert set(flags) - set(surface.flags(command)) == set(), command
+        assert set(flags) - set(surface.flags(command)) == REMOVED_FLAGS.get(command, set()), command
 
 
-def test_every_released_recipe_is_there_and_the_papers_are_unchanged(promised):
+def test_the_changelog_names_all_that_was_removed():
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text()
+    flags = {flag for flags in REMOVED_FLAGS.values() for flag in flags}
+    spelled = {f"--{flag[2:].replace('-', '_')}" for flag in flags}
+    assert [name for name in spelled | REMOVED_RECIPES if not re.search(rf"{name}[` ]", changelog)] == []
+
+
+def test_a_stored_recipe_can_extend_every_released_one(promised, tmp_path):
+    """The paper's and the removed ones give the very values that they gave. The others may have been improved."""
+    assert promised["recipes"].keys() - set(built_in()) == REMOVED_RECIPES
     for name, then in promised["recipes"].items():
-        now = load_recipe(name)
-        assert now == then if "paper" in name else now
+        (mine := tmp_path / "mine.yaml").write_text(f"extends: {name}")
+        assert parse_arguments([str(mine), "--use_cpu"]).options
+        if "paper" in name or name in REMOVED_RECIPES:
+            assert load_recipe(str(mine)) == then, name
 
 
 def test_a_users_recipe_still_trains(release):
@@ -134,6 +153,7 @@ def test_a_users_recipe_still_trains(release):
     assert config.operations == ["mean", "percent_change", "difference"]
     assert config.standard_numbers == [100, 1, 12]
     assert config.hints
+    assert config.operation_cues == load_recipe(str(release / "recipe.yaml")).get("operation_cues", "feature")
 
 
 def test_a_preprocessed_folder_opens_whole_and_trains(release):

@@ -3,6 +3,7 @@ import pytest
 from drop_multispan import InputError, parse_arguments
 from drop_multispan.model.config.configuration_drop import DropConfig
 from drop_multispan.model.heads.head_table import head_classes
+from drop_multispan.ready.opening import READY_FOLDER
 from drop_multispan.training.recipes import built_in
 
 ROOMY = {"model_type": "bert", "max_position_embeddings": 8192}
@@ -65,3 +66,36 @@ def test_a_bad_recipe_is_named(tmp_path, text, message):
 def test_without_do_flags_the_data_decides_the_steps(flags, steps):
     args = parse_arguments(flags.split()).training
     assert (args.do_train, args.do_eval, args.do_predict) == steps
+
+
+@pytest.mark.parametrize(
+    ("words", "model", "lora_rank"),
+    [
+        ("--train_file a.csv", "ready", 16),
+        ("--dataset_name owner/questions", "ready", 16),
+        ("ready --train_file a.csv", "ready", 16),
+        ("--train_file a.csv --model_name_or_path other", "other", None),
+        ("reports --train_file a.csv", "sentence-transformers/all-MiniLM-L6-v2", None),
+        ("paper-base --train_file a.csv", "google-bert/bert-base-uncased", None),
+        ("", "sentence-transformers/all-MiniLM-L6-v2", None),
+    ],
+)
+def test_data_with_no_recipe_and_no_model_fine_tunes_the_ready_model(words, model, lora_rank):
+    settings = parse_arguments(words.split())
+    assert (settings.model.model_name_or_path, settings.training.lora_rank) == (model, lora_rank)
+
+
+def test_fine_tuning_changes_no_option_of_the_ready_model_since_python_would_not():
+    config, options = DropConfig.from_pretrained(READY_FOLDER), parse_arguments(["fine-tune"]).options
+    assert {name: getattr(config, name) for name in options} == options
+
+
+def test_the_recipe_fast_shares_half_of_the_layers_and_replays_as_fine_tuning_does():
+    settings = parse_arguments(["fast"])
+    assert (settings.options["shared_layers"], settings.training.mix_share) == (3, 0.5)
+
+
+def test_a_stored_recipe_may_hold_an_option_that_has_no_flag_and_files_in_any_form(tmp_path):
+    settings = parse(tmp_path, "operation_cues: veto\ntrain_file: a.csv\nvalidation_file:\n")
+    assert settings.options == {"operation_cues": "veto"}
+    assert (settings.data.train_file, settings.data.validation_file) == (["a.csv"], [])

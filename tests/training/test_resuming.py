@@ -102,3 +102,12 @@ def test_a_named_checkpoint_is_resumed(flags, tmp_path):
     kept = shutil.move(tmp_path / "out" / "checkpoint-1", tmp_path / "kept")
     assert steps_trained(flags(resume_from_checkpoint=kept, output_dir=tmp_path / "second")) == [2]
     assert json.loads((tmp_path / "second" / "trainer_state.json").read_text())["global_step"] == 2
+
+
+@pytest.mark.parametrize(("limit", "left"), [(None, []), (5, ["checkpoint-1", "checkpoint-2"])])
+def test_checkpoints_that_are_not_kept_go_when_a_resumed_run_ends(flags, tmp_path, limit, left):
+    command = flags(save_strategy="steps", save_steps=1, keep_checkpoints=False, save_total_limit=limit)
+    interrupt(command)
+    assert (tmp_path / "out" / "checkpoint-2").exists()
+    run(command)
+    assert sorted(path.name for path in (tmp_path / "out").glob("checkpoint-*")) == left

@@ -129,3 +129,10 @@ def test_a_passage_of_invisible_characters_is_found_at_the_start_with_its_row(fl
     file.write_text("question,context,answer\nWho won?,Ann won.,Ann\nWho lost?,\u200b,Bob\n", encoding="utf-8")
     with pytest.raises(InputError, match=r"blank\.csv.*(question-2|row 3)"):
         Run(parse_arguments(flags(**{flag: file})))
+
+
+def test_a_users_own_file_is_scored_strictly_and_the_card_says_so(flags, tmp_path):
+    (tmp_path / "own.csv").write_text("question,context,answer\nBy how much?,From 9 to 5.,-4\n")
+    main(["train", *flags(validation_file=tmp_path / "own.csv")])
+    assert "those of the strict metric" in (tmp_path / "out" / "README.md").read_text()
+    assert "the strict metric" in (tmp_path / "out" / "report.html").read_text()

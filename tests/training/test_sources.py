@@ -45,8 +45,8 @@ def test_one_file_stays_a_string_and_a_recipe_may_list_several(tmp_path):
     recipe.write_text("train_file: [a.json, 'b.json:0.5']\nvalidation_file: my dev.json\n")
     data = parse_arguments([str(recipe)]).data
     assert data.train_sources == [Source("a.json"), Source("b.json", 0.5)]
-    assert data.validation_file == "my dev.json"
-    assert parse_arguments([str(recipe), "--train_file", "c.json"]).data.train_file == "c.json"
+    assert data.validation_file == ["my dev.json"]
+    assert parse_arguments([str(recipe), "--train_file", "c.json"]).data.train_file == ["c.json"]
 
 
 def test_a_fraction_is_a_seeded_sample():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import yaml
 
@@ -42,7 +42,7 @@ def _read(path: Path) -> list[Rule]:
     return [_rule(entry, f"{path}, rule {number}") for number, entry in enumerate(entries, 1)]
 
 
-def _rule(entry: Any, where: str) -> Rule:
+def _rule(entry: object, where: str) -> Rule:
     if not isinstance(entry, dict) or entry.keys() != set(Rule._fields):
         raise InputError(f"{where}: a rule has the keys name, question and expects, and no others.")
     expects = entry["expects"]

@@ -92,5 +92,5 @@ def _accidents(examples: Sequence[Example], processor: DropProcessor) -> dict[st
     }
 
 
-def _percent(flags: Sequence[Any]) -> float:
+def _percent(flags: Sequence[int]) -> float:
     return round(100 * sum(flags) / len(flags), 2) if flags else 0.0

@@ -7,13 +7,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, cast
 
 import datasets
 import numpy as np
 import pyarrow as pa
 from datasets import Dataset, Features, List, Value
+from pandas import DataFrame
 
+from ...files.atomic import PathLike
+from ...files.sources import Source
 from ...model import processing_drop
 from ...model.answering import by_passage, chunks
 from ...model.config.configuration_drop import OPTIONS
@@ -24,11 +27,13 @@ from ..reading.questions import read_examples
 
 logger = logging.getLogger(__name__)
 
+Questions: TypeAlias = PathLike | Dataset | DataFrame | Iterable[Mapping[str, Any]] | Sequence[Example]
+
 # Of `model/`. An edit elsewhere keeps the cache, and lets an interrupted run resume.
 _FOLDERS_THAT_MAKE_ROWS = ("numbers", "tables", "text", "english", "hints", "tagging", "calculation", "heads")
 
 
-def preprocess(source: Any, processor: DropProcessor, *, num_proc: int | None = None) -> Dataset:
+def preprocess(source: Questions, processor: DropProcessor, *, num_proc: int | None = None) -> Dataset:
     """The questions that some head can learn, for any `Trainer` with `data_collator=processor.collate`.
 
     `source` is a list of `Example`, or anything that `read_examples` takes.
@@ -40,10 +45,10 @@ def preprocess(source: Any, processor: DropProcessor, *, num_proc: int | None = 
     return learnable(derive(as_examples(source), processor, num_proc=num_proc))
 
 
-def as_examples(source: Any, *, labelled: bool = True) -> Sequence[Example]:
+def as_examples(source: Questions, *, labelled: bool = True) -> Sequence[Example]:
     if isinstance(source, list | tuple) and all(isinstance(item, Example) for item in source):
         return source
-    return read_examples(source, labelled=labelled)
+    return read_examples(cast(Source, source), labelled=labelled)
 
 
 def derive(

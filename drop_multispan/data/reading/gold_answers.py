@@ -63,6 +63,11 @@ def read_label(value: Any, context: str, options: ReadOptions, delimiter: str = 
     return Label([_texts(value)], shape="list") if _texts(value) else Label()
 
 
+def is_drops(value: object) -> bool:
+    """Whether an answer cell has the fields of DROP's files, or of its copies on the Hub."""
+    return isinstance(value, Mapping) and (value.keys() >= {"spans", "number"} or value.keys() >= {"spans", "types"})
+
+
 def _texts(value: Any) -> list[str]:
     return [text for item in as_list(value) if (text := as_text(item).strip())]
 

@@ -151,6 +151,7 @@ class RowReader:
             starts=starts,
             scale=self._scale(row),
             formula=self._cell(row, self.formula, as_text).strip(),
+            metric="drop" if gold.is_drops(row.cells.get(self.answer)) else "",
         )
 
     def _scale(self, row: Row) -> str | None:

@@ -60,6 +60,7 @@ class DropConfig(DataclassConfig):
 
     encoder_config: Any = None
     base_model: str | None = None
+    license: str | None = None  # of the weights, by its identifier on the Hub
     format_version: int = FORMAT_VERSION
     drop_multispan_version: str = __version__  # of the code that saved the model
     score_curves: dict[str, list[float]] | None = None  # a slope and an intercept by head; training removes them

@@ -1,3 +1,3 @@
 """The version of this code. It ships with the weights, and config.json records it."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

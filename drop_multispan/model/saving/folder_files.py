@@ -4,13 +4,17 @@ import re
 from pathlib import Path
 from typing import Any
 
+from huggingface_hub import metadata_load
+from transformers.utils import cached_file
+from yaml import YAMLError
+
+from ..config.configuration_drop import DropConfig
 from ..config.library_versions import OLDEST_TORCH, OLDEST_TRANSFORMERS
 
 CARD_NAME = "README.md"
 REQUIREMENTS_NAME = "requirements.txt"
 WEIGHTS_PATTERNS = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json")
 REQUIREMENTS = f"torch>={OLDEST_TORCH},<3\ntransformers>={OLDEST_TRANSFORMERS},<6\n"
-_REQUIREMENTS_OF_0_1 = "torch>=2.13,<3\ntransformers>=5.27,<6\n"  # with these, an Inference Endpoint cannot start
 
 # The processor is found through the model's file, so that loading either one fetches all that saving writes.
 AUTO_MAP = {
@@ -42,7 +46,7 @@ An answer has `answer`, `answers` (a list), `type`, `score`, `start`, `end`, `ex
 _PLAIN_CARD = """---
 library_name: transformers
 pipeline_tag: question-answering
-{base_model}tags:
+{origins}tags:
 - drop-multispan
 ---
 
@@ -57,11 +61,11 @@ It was saved outside a training run, so this card has no record of its data or i
 """
 
 
-def write_requirements(folder: Any) -> None:
+def write_requirements(folder: str | Path) -> None:
     """An owner's own additions to the file are kept."""
     path = Path(folder, REQUIREMENTS_NAME)
-    text = path.read_text(encoding="utf-8", errors="surrogateescape") if path.exists() else REQUIREMENTS
-    path.write_text(text.replace(_REQUIREMENTS_OF_0_1, REQUIREMENTS), encoding="utf-8", errors="surrogateescape")
+    if not path.exists():
+        path.write_text(REQUIREMENTS, encoding="utf-8")
 
 
 def pipeline_entry() -> dict[str, Any]:
@@ -69,10 +73,27 @@ def pipeline_entry() -> dict[str, Any]:
     return {"question-answering": {"impl": "qa_pipeline.DropPipeline", "pt": ["AutoModel"], "type": "text"}}
 
 
-def plain_card(config: Any) -> str:
+def find_card(name_or_folder: str | Path, hub: dict[str, Any]) -> Path | None:
+    try:
+        return Path(cached_file(name_or_folder, CARD_NAME, **hub))
+    except OSError:  # a model answers as well without its card
+        return None
+
+
+def license_on(card: Path | None) -> str | None:
+    """The licence that a card's metadata names, if it can be read and names just one."""
+    try:
+        stated = ((card and metadata_load(card)) or {}).get("license")
+    except (OSError, ValueError, YAMLError):
+        return None
+    return stated if isinstance(stated, str) else None
+
+
+def plain_card(config: DropConfig) -> str:
     """The card of a model whose training is not known."""
-    base_model = f"base_model: {config.base_model}\n" if config.base_model else ""
-    return _PLAIN_CARD.format(base_model=base_model, heads=", ".join(f"`{h}`" for h in config.heads), usage=USAGE)
+    known = {"license": config.license, "base_model": config.base_model}
+    origins = "".join(f"{name}: {value}\n" for name, value in known.items() if value)
+    return _PLAIN_CARD.format(origins=origins, heads=", ".join(f"`{h}`" for h in config.heads), usage=USAGE)
 
 
 def with_model_id(card: str, model_id: str = "OWNER/MODEL") -> str:

@@ -8,17 +8,6 @@ from ..config.version import __version__
 
 HANDLER_NAME = "handler.py"
 
-# What version 0.1 shipped, and no later one does. These are ours only in a folder that has the marker too: anywhere
-# else, a text.py is its owner's.
-_RETIRED_MODULES = """
-cleaning collation cpu_kernels dates encoder errors gold head head_arithmetic head_count head_date head_multi_span
-head_no_answer head_operation head_passage_span head_question_span heads hints layers list_decoding long_sums matching
-numerals operations outline pair precision quantities repository shipping single_span tag_decoding tag_labels
-tag_likelihood text tokenizing uploading windows words
-"""
-RETIRED_FILES = tuple(f"{name}.py" for name in _RETIRED_MODULES.split())
-RETIRED_MARKER = "head_multi_span.py"
-
 _STAMP = re.compile(r"# Written by drop-multispan \S+\. The checksum of the lines below is (\w+)\.\n")
 _CHECKSUM_DIGITS = 16
 

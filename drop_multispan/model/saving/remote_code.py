@@ -9,7 +9,6 @@ from collections import defaultdict
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any
 
 from .own_code import HANDLER_NAME, is_edited, stamped
 
@@ -51,7 +50,7 @@ _LINE_LENGTH = 120
 _RULE = "# " + "-" * (_LINE_LENGTH - 2)
 
 
-def write_code(folder: Any) -> None:
+def write_code(folder: str | Path) -> None:
     """Write the shipped files into a model's folder. A handler that its owner has edited stays."""
     for name, code in shipped_code().items():
         path = Path(folder, f"{name}.py")

@@ -7,12 +7,20 @@ from typing import Any
 
 import torch
 from huggingface_hub import CommitInfo, ModelCard
-from transformers.utils import cached_file
 
 from ..config.configuration_drop import HUB_ARGUMENTS
 from ..config.errors import InputError
 from ..config.version import __version__
-from .folder_files import AUTO_MAP, CARD_NAME, pipeline_entry, plain_card, with_model_id, write_requirements
+from .folder_files import (
+    AUTO_MAP,
+    CARD_NAME,
+    find_card,
+    license_on,
+    pipeline_entry,
+    plain_card,
+    with_model_id,
+    write_requirements,
+)
 from .own_code import HANDLER_NAME, OtherCodeWarning, edited_files
 from .remote_code import is_shipped_copy, write_code
 from .staging import staged_into
@@ -57,11 +65,12 @@ class SavingMixin:
         model = loaded[0] if isinstance(loaded, tuple) else loaded
         if not is_shipped_copy():
             _warn_of_edits(Path(pretrained_model_name_or_path, hub.get("subfolder", "")))
-        try:
-            path = cached_file(pretrained_model_name_or_path, CARD_NAME, **hub)
-            text = Path(path).read_text(encoding="utf-8", errors="replace")
-        except OSError:  # a model answers as well without its card
+        path = find_card(pretrained_model_name_or_path, hub)
+        if path is None:
             return loaded
+        # An owner changes the licence on the card, and before version 0.3 only the card had it.
+        model.config.license = license_on(path) or model.config.license
+        text = path.read_text(encoding="utf-8", errors="replace")
         if with_model_id(text) != plain_card(model.config):
             model.card = text
             model._card_version = model.config.drop_multispan_version
@@ -72,7 +81,7 @@ class SavingMixin:
         """Does nothing: saving always writes the code, which transformers' own copier would get wrong."""
 
     def save_pretrained(
-        self, save_directory: Any, is_main_process: bool = True, push_to_hub: bool = False, **kwargs: Any
+        self, save_directory: str | Path, is_main_process: bool = True, push_to_hub: bool = False, **kwargs: Any
     ) -> None:
         """Write the weights, config, tokenizer, processor, code, endpoint handler, requirements and card.
 
@@ -149,7 +158,9 @@ class SavingMixin:
                 commit_description=commit_description,
             )
 
-    def staged(self, destination: Destination, tags: list[str] | str | None = None, **saving: Any) -> Any:
+    def staged(
+        self, destination: Destination, tags: list[str] | str | None = None, **saving: Any
+    ) -> TemporaryDirectory[str]:
         """A `TemporaryDirectory` with exactly the files to upload, so that nothing lying beside a model goes too."""
         if self.processor is None:
             raise InputError("This model has no tokenizer, so nobody could load it from the Hub.")

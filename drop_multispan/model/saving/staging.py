@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .folder_files import CARD_NAME, REQUIREMENTS_NAME, WEIGHTS_PATTERNS
-from .own_code import HANDLER_NAME, RETIRED_FILES, RETIRED_MARKER, OtherCodeWarning, edited_files
+from .own_code import HANDLER_NAME, OtherCodeWarning, edited_files
 
 STAGING_NAME = ".saving"
 _OWNERS_FILES = (CARD_NAME, REQUIREMENTS_NAME, HANDLER_NAME)  # saving keeps what the owner wrote in these
@@ -33,8 +33,6 @@ def staged_into(folder: Path) -> Iterator[Path]:
 def _replace(folder: Path, staging: Path) -> None:
     new_weights = _weights_in(staging)
     stale = _weights_in(folder) - new_weights if new_weights else set()
-    if (folder / RETIRED_MARKER).exists():
-        stale |= set(RETIRED_FILES)
     _keep_edits(folder, staging)
     for path in staging.glob("*.safetensors"):
         _share_as_usual(path)

@@ -8,11 +8,13 @@ import json
 from pathlib import Path
 from typing import Any
 
+from transformers import PreTrainedTokenizerBase
+
 TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
 _NAMED_TOKENS = ("bos_token", "eos_token", "unk_token", "sep_token", "pad_token", "cls_token", "mask_token")
 
 
-def write_tokenizer(tokenizer: Any, folder: Path, **more: Any) -> None:
+def write_tokenizer(tokenizer: PreTrainedTokenizerBase, folder: Path, **more: Any) -> None:
     """`more` are further entries of tokenizer_config.json."""
     backend = tokenizer.backend_tokenizer.to_str(pretty=True)
     named = {name: str(token) for name in _NAMED_TOKENS if (token := tokenizer.special_tokens_map.get(name))}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from huggingface_hub import CommitInfo, HfApi, get_token
@@ -11,10 +11,11 @@ from huggingface_hub import CommitInfo, HfApi, get_token
 from ..config.errors import InputError
 from ..config.library_versions import check_write_access
 from .folder_files import WEIGHTS_PATTERNS
-from .own_code import RETIRED_FILES, RETIRED_MARKER
 from .remote_code import SHIPPED
 
 _PAYMENT_REQUIRED = 402
+# What an earlier push may have left. Weights that it split otherwise would be loaded in place of ours.
+_REPLACED_FILES = (*WEIGHTS_PATTERNS, *(f"{name}.py" for name in SHIPPED))
 
 
 @dataclass(frozen=True)
@@ -48,16 +49,14 @@ class Destination:
 
     def has(self, name: str) -> bool:
         with explained(f"Cannot read {self.repo_id}", "Try again."):
-            return self._has(name)
+            api = HfApi(token=self.token)
+            return api.file_exists(self.repo_id, name, repo_type=self.repo_type, revision=self.revision)
 
-    def _has(self, name: str) -> bool:
-        return HfApi(token=self.token).file_exists(self.repo_id, name, repo_type=self.repo_type, revision=self.revision)
-
-    def upload(self, folder: Any, retry: str, **options: Any) -> CommitInfo:
+    def upload(self, folder: str | Path, retry: str, **options: Any) -> CommitInfo:
         """`retry` tells the user what to do after a failure. `options` are those of `HfApi.upload_folder`."""
         with explained(f"The upload to {self.repo_id} failed", retry):
             if self.repo_type == "model":
-                options.setdefault("delete_patterns", self._replaced_files(options.get("path_in_repo") or "."))
+                options.setdefault("delete_patterns", list(_REPLACED_FILES))
             return HfApi(token=self.token).upload_folder(
                 repo_id=self.repo_id,
                 folder_path=folder,
@@ -66,11 +65,6 @@ class Destination:
                 create_pr=self.create_pr,
                 **options,
             )
-
-    def _replaced_files(self, folder_in_repo: str) -> list[str]:
-        """What an earlier push may have left. Weights that it split otherwise would be loaded in place of ours."""
-        retired = RETIRED_FILES if self._has(str(PurePosixPath(folder_in_repo, RETIRED_MARKER))) else ()
-        return [*WEIGHTS_PATTERNS, *(f"{name}.py" for name in SHIPPED), *retired]
 
 
 @contextmanager

@@ -15,9 +15,6 @@ from tiny import save_tiny_encoder, tiny_model
 from transformers import AutoModel
 
 from drop_multispan import DropConfig, DropModel, InputError, __version__
-from drop_multispan.model.saving.folder_files import REQUIREMENTS
-from drop_multispan.model.saving.own_code import RETIRED_FILES
-from drop_multispan.model.saving.remote_code import SHIPPED
 
 ASKED = {"question": "Who won?", "context": "The Owls won 24-20."}
 FORMAT_1 = Path(__file__).parents[2] / "released" / "format-1" / "every-head"
@@ -129,19 +126,13 @@ def test_weights_that_may_not_be_read_are_not_called_missing(folder):
             os.seteuid(user)
 
 
-def test_saving_over_a_folder_of_version_0_1_removes_its_code_and_nothing_else(folder):
-    assert len(RETIRED_FILES) == 39 and not {f"{name}.py" for name in SHIPPED} & set(RETIRED_FILES)
+def test_saving_over_a_folder_leaves_its_owners_files(folder):
     before = contents(folder).keys()
-    for name in (*RETIRED_FILES, "mine.py"):
-        (folder / name).write_text("")
-    (folder / "requirements.txt").write_text("torch>=2.13,<3\ntransformers>=5.27,<6\nmine\n")
+    for name in ("mine.py", "requirements.txt"):
+        (folder / name).write_text("mine")
     tiny_model().save_pretrained(folder)
     assert contents(folder).keys() == {*before, "mine.py"}
-    assert (folder / "requirements.txt").read_text() == f"{REQUIREMENTS}mine\n"
-
-    (folder / "text.py").write_text("")  # the owner's own now, though it has the name of an old file
-    tiny_model().save_pretrained(folder)
-    assert (folder / "text.py").exists()
+    assert (folder / "requirements.txt").read_text() == "mine"
 
 
 def test_an_edit_to_the_shipped_code_is_reported_and_kept(folder):

@@ -9,6 +9,7 @@ from tiny import tiny_model
 
 from drop_multispan import InputError
 from drop_multispan.model.network.encoder import encode
+from drop_multispan.model.text.gold import Label
 from drop_multispan.model.text.windows import place_windows
 
 FILLER = "the team won the game. "
@@ -66,7 +67,7 @@ def test_a_training_excerpt_keeps_the_evidence(family, answer, starts, head):
     processor = tiny_processor(family, max_seq_length=48, max_train_windows=2)
     context = f"{FILLER * 50}Yan had 700. {FILLER * 50}Zed Quill had 237. {FILLER * 50}"
     (pair,) = processor.pairs(["Who?"], [context])
-    row = processor.training_row(pair, answer, [context.index(answer[0])] if starts else ())
+    row = processor.training_row(pair, Label(answer, [context.index(answer[0])] if starts else ()))
     assert processor.collate([row])["input_ids"].shape[1] == 2 and pair.caps == {"max_train_windows"}
     assert row["labels"]["derivable"][head]
     if head == 0:
