@@ -15,6 +15,6 @@ def predict_examples(model: "DropModel", examples: Sequence[Example], **settings
     return model.predict(
         question=[example.question for example in examples],
         context=[example.context for example in examples],
-        **({"table": tables} if any(tables) else {}),
+        table=tables if any(tables) else None,
         **settings,
     )

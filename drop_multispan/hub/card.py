@@ -80,7 +80,7 @@ def answer_examples(model: DropModel) -> list[dict[str, Any]]:
         warnings.filterwarnings("ignore", "A question was shortened")  # the question is not the user's
         answers = model.predict(questions, contexts, max_passage_chars=10_000, max_question_chars=10_000)
     shown = ("answer", "type", "score", "expression")
-    return [item | {name: answer[name] for name in shown} for item, answer in zip(examples, answers, strict=True)]
+    return [item | {name: dict(answer)[name] for name in shown} for item, answer in zip(examples, answers, strict=True)]
 
 
 def render_card(facts: CardFacts, published: bool = True, command: str | None = None) -> str:

@@ -12,7 +12,7 @@ import torch
 from transformers import Trainer, TrainerState, TrainingArguments
 
 from ..evaluation.scores import METRICS, default_metric
-from ..hub.card import DEFAULT_LICENSE, CardFacts, Provenance, answer_examples
+from ..hub.card import CardFacts, Provenance, answer_examples
 from ..model.config.configuration_drop import OPTIONS, DropConfig
 from .arguments import Settings
 from .models import is_trained
@@ -93,11 +93,6 @@ def _notes(settings: Settings, splits: Splits) -> list[str]:
     return notes
 
 
-def license_for(args: TrainingArguments, config: DropConfig) -> str:
-    """That of a model which is trained from one with this config."""
-    return getattr(args, "license", None) or config.license or DEFAULT_LICENSE
-
-
 def unnamed_data(questions: int, replayed: int = 0) -> Provenance:
     """What a Trainer knows of questions that it was simply given."""
     notes = [describe_replay(replayed)] if replayed else []
@@ -122,7 +117,7 @@ def gather_facts(trainer: Trainer) -> CardFacts:
     evaluation = _current_evaluation(args, state)
     return CardFacts(
         name=trainer.hub_model_id or args.hub_model_id or _name(args.output_dir),
-        license=license_for(args, model.config),
+        license=model.config.license,
         base_model=model.config.base_model,
         encoder=model.config.encoder_config.model_type,
         parameters=model.num_parameters(),

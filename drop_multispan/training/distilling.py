@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import TrainingArguments
 
 from ..data.preprocessing.deriving import settings_hash
 from ..model.config.errors import InputError
+from ..model.heads.head import Head
 from ..model.modeling_drop import DropModel, DropOutput
 from ..model.network.layers import kl_divergence
 from ..model.network.modes import without_dropout
@@ -44,7 +45,7 @@ def distillation_loss(teacher: DropModel, batch: dict[str, Any], output: DropOut
     with torch.no_grad(), without_dropout(teacher):
         precision = answering_precision(teacher.encoder, teacher.config)
         wanted = teacher(**batch, precision=precision, output_vectors=True)
-    apart = distance(wanted.vectors.float(), output.vectors.float(), batch["features"])
+    apart = distance(wanted["vectors"].float(), output["vectors"].float(), batch["features"])
     return apart + DIVERGENCE_SHARE * divergence(teacher.heads, wanted, output).mean()
 
 
@@ -57,9 +58,9 @@ def distance(wanted: Tensor, vectors: Tensor, features: Mapping[str, Any]) -> Te
     return (weights * (vectors - wanted).square()).sum() / spread
 
 
-def divergence(heads: nn.ModuleDict, wanted: DropOutput, output: DropOutput) -> Tensor:
+def divergence(heads: Mapping[str, Head], wanted: DropOutput, output: DropOutput) -> Tensor:
     """That of the choice of head, and each head's own as far as the teacher would choose it, [B]."""
-    total = kl_divergence(wanted.logits, output.logits)
-    for (name, head), chance in zip(heads.items(), wanted.logits.exp().T, strict=True):
-        total = total + chance * head.divergence(wanted.head_outputs[name], output.head_outputs[name])
+    total = kl_divergence(wanted["logits"], output["logits"])
+    for (name, head), chance in zip(heads.items(), wanted["logits"].exp().T, strict=True):
+        total = total + chance * head.divergence(wanted["head_outputs"][name], output["head_outputs"][name])
     return total

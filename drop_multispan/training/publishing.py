@@ -16,15 +16,14 @@ from transformers import Trainer, TrainingArguments
 from transformers.utils import PushInProgress
 
 from ..files.atomic import write_text
-from ..hub.card import FACTS_NAME, CardFacts, Provenance, render_card
-from ..model.config.configuration_drop import DropConfig
+from ..hub.card import DEFAULT_LICENSE, FACTS_NAME, CardFacts, Provenance, render_card
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
 from ..model.saving.folder_files import CARD_NAME
 from ..model.saving.staging import staged_into
 from ..model.saving.uploading import Destination, explained
 from .adapters import is_adapted, merged, save_unmerged
-from .card_facts import gather_facts, license_for
+from .card_facts import gather_facts
 from .output_folder import explaining_full_disk
 from .overrides import overriding
 
@@ -33,11 +32,11 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-def check_access(args: TrainingArguments, config: DropConfig) -> None:
+def check_access(args: TrainingArguments) -> None:
     """Find now, and not after training, what would make the run's push fail."""
     if args.push_to_hub and args.process_index == 0:
         _destination(args).open()
-        license = license_for(args, config)
+        license = args.license or DEFAULT_LICENSE
         with explained(f"The Hub does not accept a card with --license {license}", "See its list of licences."):
             # Not `ModelCard.validate`, which in huggingface_hub 1 ignores HF_ENDPOINT.
             card = {"repoType": "model", "content": f"---\n{ModelCardData(license=license).to_yaml()}\n---\n"}
@@ -100,7 +99,8 @@ class PublishingTrainer(Trainer):
         """A model that this Trainer has not trained keeps its own."""
         if not self.state.global_step:
             return self._model.config.license
-        return self._card_fields.get("license") or license_for(self.args, self._model.config)
+        given = self._card_fields.get("license") or getattr(self.args, "license", None)
+        return given or self._model.config.license or DEFAULT_LICENSE
 
     def _save_in_checkpoint(self, folder: str) -> None:
         self.checkpoints.append(Path(folder))

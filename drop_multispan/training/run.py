@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from datasets import Dataset
+from huggingface_hub import CommitInfo
 from transformers import TrainerCallback, set_seed
 
 from ..cpu.allocator import KeepFreedMemory
@@ -50,10 +51,10 @@ class Run:
         if self.args.do_train and self.args.should_save:
             self._claim.check()
         check_arguments(self.args)
+        check_access(self.args)
 
         set_seed(self.args.seed)
         self.model = open_model(settings.model, settings.options)
-        check_access(self.args, self.model.config)
         if not self.args.do_train and not is_trained(settings.model):
             logger.warning(f"{settings.model.model_name_or_path} is a bare encoder, and its heads are not trained.")
         self.splits = read_splits(settings, self.model.processor)
@@ -172,7 +173,8 @@ class Run:
             self._claim.release()
         logger.info(f"The results are in {self.folder}.")
         saved_in = self.args.output_dir if self.args.do_train else self.settings.model.model_name_or_path
-        if self.args.push_to_hub and (commit := self.trainer.upload(saved_in, "End of training")):
+        commit = self.trainer.upload(saved_in, "End of training") if self.args.push_to_hub else None
+        if isinstance(commit, CommitInfo):
             logger.info(f"The model is at {commit.repo_url}.")
 
     def all_steps(self) -> None:

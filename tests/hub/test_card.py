@@ -14,6 +14,7 @@ from drop_multispan import DropModel, DropTrainer, DropTrainingArguments, Run, g
 from drop_multispan.hub.card import CardFacts, Provenance, answer_examples, render_card
 from drop_multispan.model.heads.head_table import HEADS
 from drop_multispan.training.card_facts import describe_data
+from drop_multispan.training.evaluating import Evaluated
 from drop_multispan.training.splits import Part, Splits
 
 
@@ -130,7 +131,7 @@ def test_the_scores_are_those_of_the_saved_weights(tmp_path, best, expected):
     class Scripted(DropTrainer):
         def _evaluate_set(self, source, prefix):
             f1 = {1: 90, 2: 10}.get(self.state.global_step, 0)
-            return None, {"eval_f1": f1, "eval_exact_match": 0, "eval_questions": 1}
+            return Evaluated(source, {}), {"eval_f1": f1, "eval_exact_match": 0, "eval_questions": 1}
 
     steps = {"eval_strategy": "steps", "eval_steps": 1, "save_steps": 1, "load_best_model_at_end": True} if best else {}
     args = DropTrainingArguments(str(tmp_path), max_steps=2, use_cpu=True, report_to="none", **steps)

@@ -259,7 +259,7 @@ def test_old_weights_get_new_code_only_when_asked_and_with_a_warning(hub, tmp_pa
     with pytest.warns(UserWarning, match="score it again"):
         main(["push", str(old), "m", "--update_code"])
     files = hub.repos["owner/m"].files()
-    assert files.keys() >= COMPLETE and "head_multi_span.py" not in files
+    assert files.keys() >= COMPLETE and b"OLD" not in files["modeling_drop.py"]
 
 
 def test_without_a_paid_plan_the_model_is_pushed_and_the_space_is_explained(hub, tmp_path, capsys):

@@ -79,7 +79,7 @@ def test_two_questions_with_one_id_are_each_scored(questions, tmp_path):
     assert list(trainer.predict(examples).predictions) == ["same", "same#2"]
 
 
-@pytest.mark.parametrize(("metric", "exact_match"), [(None, 100), ("drop", 100), ("strict", 0)])
+@pytest.mark.parametrize(("metric", "exact_match"), [(None, 0), ("drop", 100), ("drop", 100), ("strict", 0)])
 def test_the_metric_can_be_chosen(questions, tmp_path, metric, exact_match):
     model = tiny_model(heads=["count"])
     with torch.no_grad():
