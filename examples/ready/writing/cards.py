@@ -1,0 +1,60 @@
+"""The dice that are thrown before a passage is written. A passage's name seeds them, so a card can be dealt again."""
+
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+DICE = yaml.safe_load(Path(__file__).with_name("dice.yaml").read_text(encoding="utf-8"))
+SET_ASIDE = "test"  # how the names of set-aside passages start
+WORDS_AN_ITEM = 7  # the room that a passage needs for each listed or counted thing
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A question to write: its kind, and what the dice ask of it."""
+
+    kind: str
+    wishes: tuple[str, ...]
+    items: int = 0
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    genre: str
+    setting: str
+    slots: tuple[Slot, ...]
+
+    def __str__(self) -> str:
+        slots = [f"  {slot.kind}: {'; '.join(slot.wishes)}" for slot in self.slots]
+        return "\n".join([f"=== {self.name}: {self.genre}; {self.setting}", *slots])
+
+
+def card(name: str) -> Card:
+    dice = random.Random(name)
+    genre = dice.choice(DICE["set_aside_genres" if name.startswith(SET_ASIDE) else "genres"])
+    kinds = "kinds_with_a_table" if "table" in genre else "kinds"
+    slots = tuple(_slot(dice, _throw(dice, kinds)) for _ in range(DICE["questions_a_passage"]))
+    words = min(400, max(int(_throw(dice, "words")), WORDS_AN_ITEM * sum(slot.items for slot in slots)))
+    setting = [dice.choice(DICE["subjects"]), _throw(dice, "places"), f"{words} words", _throw(dice, "untidiness")]
+    return Card(name, genre, "; ".join(setting), slots)
+
+
+def _slot(dice: random.Random, kind: str) -> Slot:
+    manner = (_throw(dice, "typing"), _throw(dice, "wording"))
+    if kind == "list":
+        items = int(_throw(dice, "list_lengths"))
+        return Slot(kind, (f"{items} items", _throw(dice, "list_places"), _throw(dice, "list_plurals"), *manner), items)
+    if kind == "count":
+        items = int(_throw(dice, "counts"))
+        return Slot(kind, (f"answer {items}", _throw(dice, "list_places"), *manner), items)
+    if kind in ("statement", "compare"):
+        return Slot(kind, (dice.choice(["yes", "no"]), *manner))
+    die = {"span": "spans", "calc": "calculations", "miss": "misses"}.get(kind)
+    return Slot(kind, (_throw(dice, die), *manner) if die else manner)
+
+
+def _throw(dice: random.Random, die: str) -> str:
+    return str(dice.choices(list(DICE[die]), list(DICE[die].values()))[0])
