@@ -3,30 +3,48 @@
 import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, final
 
+import torch
+from typing_extensions import NotRequired, TypedDict
+
+from .. import ready
 from ..data.example import Example
 from ..data.reading.questions import read_text
 from ..evaluation.predicting import predict_examples
 from ..files.atomic import check_output
-from ..files.cells import CellError, is_true
 from ..files.options import ReadOptions
 from ..files.table_file import read_table_file
 from ..files.writing import FORMATS, output_format
-from ..model.config.configuration_drop import OPTIONS
+from ..model.answers import Answer
 from ..model.config.errors import InputError
+from ..model.modeling_drop import DropModel
+from ..model.network.devices import best_device
+from ..model.request import ARGUMENTS, checked
+from ..training.cpu_kernels import cpu_kernels
 
-Answer = dict[str, Any]
-Predict = Callable[[Sequence[Example]], list[Answer]]
+_LIMITS = ("max_passage_chars", "max_question_chars")  # these flags come with those for reading
 
-_ARGUMENTS: dict[str, dict[str, Any]] = {
-    "heads": {"nargs": "+", "metavar": "HEAD", "help": "Answer with these heads only."},
-    "top_k": {"type": int, "help": "Give this many answers: the best, and the others as its alternatives."},
-    "min_score": {"type": float, "help": "Give no answer where the best one's score is below this, from 0 to 1."},
-    "batch_size": {"type": int, "help": "Questions answered at a time."},
-}
-_MODEL_OPTIONS = ("max_seq_length", "doc_stride", "precision", "tag_decoding", "long_passages")
-_LIMITS = ("max_passage_chars", "max_question_chars")
+
+@final
+class Ranked(Answer):
+    """The best answer. With --top_k, the others are its `alternatives`."""
+
+    alternatives: NotRequired[list[Answer]]
+
+
+@final
+class Refused(TypedDict):
+    error: str
+
+
+Result = Ranked | Refused  # of one row of a file
+Predict = Callable[[Sequence[Example]], list[Ranked]]
+
+
+def add_optional_model(parser: argparse.ArgumentParser) -> None:
+    meaning = "A folder or Hub name. Default: ready."
+    parser.add_argument("model", metavar="MODEL", nargs="?", default=ready.READY, help=meaning)
 
 
 def add_passage_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,27 +64,20 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     """The flags that `load` reads."""
     group = parser.add_argument_group("answering (the defaults are the model's own)")
     group.add_argument("--device", help="cpu, cuda, cuda:1, mps and so on. The default is a GPU if there is one.")
-    for name, keywords in _ARGUMENTS.items():
-        group.add_argument(f"--{name}", **keywords)
-    group.add_argument(
-        "--handle_impossible_answer",
-        nargs="?",
-        const="true",
-        metavar="true|false",
-        help="Allow or forbid 'no answer', for a model that has learned to give it.",
-    )
-    group.add_argument(
-        "--no-handle_impossible_answer",
-        dest="handle_impossible_answer",
-        action="store_const",
-        const="false",
-        help="The same as --handle_impossible_answer false.",
-    )
-    for name in _MODEL_OPTIONS:
-        option = OPTIONS[name]
-        kind = int if option.type is int else str
-        description = option.metadata["help"].replace("%", "%%")
-        group.add_argument(f"--{name}", type=kind, choices=option.metadata["choices"] or None, help=description)
+    for name, argument in ARGUMENTS.items():
+        form: dict[str, Any] = {"type": argument.kind, "choices": argument.choices or None}
+        if argument.kind is bool:
+            form = {"type": _true_or_false, "metavar": "true|false"}
+        elif argument.kind == list[str]:
+            form = {"nargs": "+"}
+        if name not in _LIMITS:
+            group.add_argument(f"--{name}", help=argument.help.replace("%", "%%"), **form)
+
+
+def _true_or_false(text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise argparse.ArgumentTypeError(f"expected true or false, not {text!r}")
+    return text.lower() == "true"
 
 
 def input_files(args: argparse.Namespace) -> list[Path]:
@@ -97,29 +108,14 @@ def read_passage(args: argparse.Namespace, options: ReadOptions) -> tuple[str | 
     return read_text(context, "passage", options, args.context_file or "--context"), table
 
 
-def find_model(args: argparse.Namespace) -> None:
-    """Fill in an optional MODEL. In `--handle_impossible_answer MODEL`, the parser takes it for the flag's value."""
-    from ..ready import READY
-
-    if args.model is None and (args.handle_impossible_answer or "true").lower() not in ("true", "false"):
-        args.model, args.handle_impossible_answer = args.handle_impossible_answer, "true"
-    if args.model is None:
-        args.model = READY
-
-
 def load(args: argparse.Namespace) -> Predict:
     """A function that answers examples with the model and the settings that the flags give."""
     settings = read_settings(args)
     return predictor(load_model(args), settings)
 
 
-def load_model(args: argparse.Namespace) -> Any:
+def load_model(args: argparse.Namespace) -> DropModel:
     """The model that the flags name, on their device."""
-    import torch
-
-    from .. import ready
-    from ..model.network.devices import best_device
-
     device = args.device or best_device()
     try:
         torch.empty(0, device=device)
@@ -131,12 +127,11 @@ def load_model(args: argparse.Namespace) -> Any:
         return ready.load(args.model, device=device)
 
 
-def predictor(model: Any, settings: dict[str, Any]) -> Predict:
-    """A function that answers examples. The answers after the best are its `alternatives`."""
-    from ..training.cpu_kernels import cpu_kernels
+def predictor(model: DropModel, settings: dict[str, Any]) -> Predict:
+    """A function that answers examples."""
 
     @cpu_kernels(model)
-    def predict(examples: Sequence[Example]) -> list[Answer]:
+    def predict(examples: Sequence[Example]) -> list[Ranked]:
         results = predict_examples(model, examples, **settings)
         return [{**r[0], "alternatives": r[1:]} if isinstance(r, list) else r for r in results]
 
@@ -146,11 +141,5 @@ def predictor(model: Any, settings: dict[str, Any]) -> Predict:
 def read_settings(args: argparse.Namespace) -> dict[str, Any]:
     """The arguments of the model's `predict` that the flags give."""
     # A limit left at its default does not override the model's own.
-    limits = [name for name in _LIMITS if getattr(args, name) != getattr(ReadOptions, name)]
-    settings = {name: getattr(args, name) for name in [*_ARGUMENTS, *_MODEL_OPTIONS, *limits]}
-    if args.handle_impossible_answer is not None:
-        try:
-            settings["handle_impossible_answer"] = is_true(args.handle_impossible_answer)
-        except CellError as error:
-            raise InputError(f"--handle_impossible_answer: {error}") from None
-    return {name: value for name, value in settings.items() if value is not None}
+    unchanged = [name for name in _LIMITS if getattr(args, name) == getattr(ReadOptions, name)]
+    return checked({name: getattr(args, name) for name in ARGUMENTS if name not in unchanged}, "The command")

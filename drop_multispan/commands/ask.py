@@ -3,12 +3,11 @@
 import argparse
 import json
 import sys
-from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any
 
 from ..data.reading.questions import read_text
 from ..display.terminal import format_document_answer, wants_colour
+from ..display.wording import extent_read
 from ..documents.collection import MAX_EXCERPTS, Documents
 from ..documents.files import FORMATS
 from ..files.options import ReadOptions
@@ -17,7 +16,6 @@ from ..training.cpu_kernels import cpu_kernels
 from . import answering
 
 _READ_OPTIONS = ("encoding", "sheet", "max_passage_chars", "max_question_chars", "max_unpacked_bytes")
-_GATHERING_HEADS = ("count", "multi_span")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,18 +56,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         for answer in answers:
             print(format_document_answer(answer, question, wants_colour()))
-        print(_extent(answers[0]))
+        print(extent_read(answers[0]))
     if documents.skipped:
         total = len(documents.paths) + len(documents.skipped)
         print(f"{len(documents.skipped):,} of {total:,} files could not be read.", file=sys.stderr)
     return 1 if documents.skipped else 0
-
-
-def _extent(answer: Mapping[str, Any]) -> str:
-    if not answer["partial"]:
-        return "Read all the text."
-    percent = 100 * answer["share_read"]
-    read = f"Read {'under 1' if percent < 1 else int(percent)}% of the text."
-    if answer["answers"] and answer["type"] in _GATHERING_HEADS:
-        return f"{read} This count or list is from one excerpt, and may be incomplete: --read_all reads everything."
-    return read

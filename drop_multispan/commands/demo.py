@@ -8,13 +8,12 @@ from pathlib import Path
 from ..documents.collection import Documents
 from ..model.config.errors import InputError
 from ..model.network.devices import best_device
-from ..ready import READY, is_ready, load
+from ..ready import is_ready, load
+from . import answering
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "model", metavar="MODEL", nargs="?", default=READY, help="A folder or Hub name. Default: ready."
-    )
+    answering.add_optional_model(parser)
     parser.add_argument("--host", default="127.0.0.1", help="By default only this machine can open the page.")
     parser.add_argument("--port", type=int, help="The default is the first free one from 7860.")
 
@@ -26,8 +25,7 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.port is not None and not 0 < args.port < 65536:
         raise InputError(f"--port must be from 1 to 65535, not {args.port}.")
-    device = best_device()
-    model = load(args.model, device=device)
+    model = load(args.model, device=best_device())
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
     from ..demo.page import build_demo, launch
 

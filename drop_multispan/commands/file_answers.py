@@ -13,9 +13,9 @@ from ..display.terminal import printable
 from ..display.wording import cell_names
 from ..files.journal import Journal
 from ..files.spool import Recomputed
-from ..files.writing import SHEETS, join_answers, output_format, write_leaderboard, write_rows
+from ..files.writing import SHEETS, Records, join_answers, output_format, write_leaderboard, write_rows
 from ..model.config.errors import InputError
-from .answering import Answer, Predict, input_files
+from .answering import Predict, Ranked, Result, input_files
 
 # Large chunks sort into batches with little padding. The first ones are small, so that answers come soon.
 _CHUNK_QUESTIONS = 256
@@ -29,8 +29,8 @@ def check_settings(predict: Predict) -> None:
 
 
 def answer_chunks(
-    predict: Predict, questions: Collection[Question], file: str, answers: list[Answer] | Journal
-) -> Iterator[list[tuple[Question, Answer]]]:
+    predict: Predict, questions: Collection[Question], file: str, answers: list[Result] | Journal
+) -> Iterator[list[tuple[Question, Result]]]:
     """Each question with its answer or `error`, in order. Those that `answers` lacks are worked out and added to it."""
     finished = islice(answers, len(answers))
     with tqdm(total=len(questions), initial=len(answers), unit="question", disable=None) as progress:
@@ -63,7 +63,7 @@ def _chunks(questions: Iterable[Question]) -> Iterator[list[Question]]:
         yield chunk
 
 
-def _answer(predict: Predict, questions: Sequence[Question], file: str) -> list[Answer]:
+def _answer(predict: Predict, questions: Sequence[Question], file: str) -> list[Result]:
     good = [question.example for question in questions if not question.error]
     try:
         found = iter(predict(good) if good else [])
@@ -75,24 +75,25 @@ def _answer(predict: Predict, questions: Sequence[Question], file: str) -> list[
     return [{"error": question.error} if question.error else next(found) for question in questions]
 
 
-def with_ids(questions: Iterable[Question], answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
+def with_ids(questions: Iterable[Question], answers: Iterable[Result]) -> Iterator[tuple[str, Ranked]]:
     """The id and the answer of each question that was not refused."""
     pairs = zip(questions, answers, strict=True)
     return ((question.example.id, answer) for question, answer in pairs if "error" not in answer)
 
 
-def write_output(args: argparse.Namespace, questions: Iterable[Question], answers: Iterable[Answer]) -> None:
+def write_output(args: argparse.Namespace, questions: Iterable[Question], answers: Iterable[Result]) -> None:
     """Write --output. A sheet names the cells of the evidence in a column of their own."""
     form = output_format(args.output, args.format)
     if form == "leaderboard":
         write_leaderboard(args.output, with_ids(questions, answers), input_files(args))
         return
-    fields = answers
+    fields: Records = answers
     if form in SHEETS and any(map(_cells, answers)):
         fields = Recomputed(lambda: ({**answer, "cell": _cells(answer)} for answer in answers))
     rows = Recomputed(lambda: (question.cells for question in questions))
     write_rows(args.output, join_answers(rows, fields), form, input_files(args))
 
 
-def _cells(answer: Answer) -> str:
-    return ", ".join(cell_names(answer.get("evidence", [])))
+def _cells(answer: Result) -> str:
+    evidence = [] if "error" in answer else answer["evidence"]
+    return ", ".join(cell_names(item for item in evidence if item.get("role") != "scale"))

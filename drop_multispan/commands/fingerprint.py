@@ -3,15 +3,15 @@
 import hashlib
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
 
+import torch
+
+from ..data.reading.questions import Question
 from ..model.config.version import __version__
-
-if TYPE_CHECKING:
-    from ..data.reading.questions import Question
+from ..model.modeling_drop import DropModel
 
 
-def fingerprint(command: str, model: Any, questions: Iterable["Question"]) -> str:
+def fingerprint(command: str, model: DropModel, questions: Iterable[Question]) -> str:
     """It is taken from contents, since a file, a folder or a Hub name can come to hold something else."""
     digest = hashlib.sha256()
     for parts in ([__version__, command], _model_parts(model), questions):
@@ -20,11 +20,9 @@ def fingerprint(command: str, model: Any, questions: Iterable["Question"]) -> st
     return digest.hexdigest()
 
 
-def _model_parts(model: Any) -> Iterator[Any]:
-    import torch
-
+def _model_parts(model: DropModel) -> Iterator[object]:
     yield model.config.to_json_string(use_diff=False)
-    yield model.processor.tokenizer.backend_tokenizer.to_str()
+    yield model.processor and model.processor.tokenizer.backend_tokenizer.to_str()
     for name, weight in model.state_dict().items():
         # A checksum, since a cryptographic hash of a large model would take seconds.
         yield name, zlib.crc32(weight.cpu().contiguous().view(-1).view(torch.uint8).numpy())

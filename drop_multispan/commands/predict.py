@@ -17,7 +17,7 @@ from ..files.spool import Spool
 from ..files.writing import check_row_count, output_format
 from ..model.config.errors import InputError
 from . import answering
-from .answering import Answer
+from .answering import Ranked, Result
 from .file_answers import answer_chunks, check_settings, write_output
 from .fingerprint import fingerprint
 
@@ -28,7 +28,7 @@ _FLAGS_OF_FORM = ("json", "format")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", nargs="?", help="A folder or Hub name. Default: ready.")
+    answering.add_optional_model(parser)
     asked = parser.add_mutually_exclusive_group(required=True)
     asked.add_argument("--question", help="One question.")
     asked.add_argument("--file", help="A file of questions, in any format that training reads.")
@@ -41,7 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """0 if every question was answered, and 1 if some rows of a file were bad."""
-    answering.find_model(args)
     answering.check_output_flags(args, answering.input_files(args))
     return _answer_file(args) if args.file else _answer_question(args)
 
@@ -115,7 +114,7 @@ def _report(args: argparse.Namespace, total: int, failed: int) -> int:
     return 1 if failed else 0
 
 
-def _print_chunks(args: argparse.Namespace, chunks: Iterable[list[tuple[Question, Answer]]]) -> BrokenPipeError | None:
+def _print_chunks(args: argparse.Namespace, chunks: Iterable[list[tuple[Question, Result]]]) -> BrokenPipeError | None:
     """A reader that has had enough, such as `head`, must not cost --output. Its error is then returned for later."""
     try:
         for chunk in chunks:
@@ -128,7 +127,7 @@ def _print_chunks(args: argparse.Namespace, chunks: Iterable[list[tuple[Question
     return None
 
 
-def _print(args: argparse.Namespace, answered: Iterable[tuple[Question, Answer]]) -> None:
+def _print(args: argparse.Namespace, answered: Iterable[tuple[Question, Result]]) -> None:
     for question, answer in answered:
         if args.json:
             print(json.dumps({"id": question.example.id, **answer} if args.file else answer))
@@ -137,7 +136,7 @@ def _print(args: argparse.Namespace, answered: Iterable[tuple[Question, Answer]]
     sys.stdout.flush()
 
 
-def _show(example: Example, answer: Answer, among_others: bool) -> None:
+def _show(example: Example, answer: Ranked, among_others: bool) -> None:
     if among_others:
         print(printable(f"{example.id}: {example.question}"))
     for shown in [answer, *answer.get("alternatives", [])]:

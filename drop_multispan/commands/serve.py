@@ -6,13 +6,14 @@ from importlib.util import find_spec
 
 from ..files.options import ReadOptions
 from ..model.config.errors import InputError
+from ..training.cpu_kernels import cpu_kernels
 from . import answering
 
 _NEEDED = ("fastapi", "fastapi_offline", "uvicorn")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", nargs="?", help="A folder or Hub name. Default: ready.")
+    answering.add_optional_model(parser)
     parser.add_argument("--host", default="127.0.0.1", help="By default only this machine can connect.")
     parser.add_argument("--port", type=int, default=8000, help="Default: %(default)s. 0 takes any free port.")
     answering.add_model_arguments(parser)
@@ -38,9 +39,7 @@ def run(args: argparse.Namespace) -> int:
     from ..serving.answerer import Answerer
     from ..serving.app import build_app
     from ..serving.server import Server, listen
-    from ..training.cpu_kernels import cpu_kernels
 
-    answering.find_model(args)
     settings = answering.read_settings(args)
     # The port first, so that one that is taken is reported without a wait for the model.
     with listen(args.host, args.port) as listener, ThreadPoolExecutor(max_workers=1) as worker:

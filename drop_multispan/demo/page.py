@@ -1,20 +1,20 @@
-"""The demo page. It is also the `app.py` of a Space, so it imports only the files that are published beside it."""
+"""The demo page. A Space runs it without this package, so it imports only what hub/spaces.py copies there."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import gradio as gr
-import torch
 import yaml
-from transformers import AutoModel
 
-if __package__:
-    from .answer_html import escaped, show_answer, show_problem
-else:
-    from answer_html import escaped, show_answer, show_problem  # type: ignore[no-redef]
+from ..model.answers import Answer, with_scale
+from .answer_html import escaped, show_answer, show_problem
+
+if TYPE_CHECKING:
+    from ..documents.collection import Documents
+    from ..model.config.configuration_drop import DropConfig
+    from ..model.modeling_drop import DropModel
 
 MAX_UPLOAD = "100mb"
 _INDEXED_DOCUMENTS = 4  # that are kept in memory, for the next question
@@ -25,34 +25,36 @@ _BUTTON, _BUTTON_UNDER_POINTER = "#c2410c", "#9a3412"  # white on either has a c
 class Answerer:
     """From what a visitor entered to the HTML of the result. `open_document` is `Documents`, or None."""
 
-    def __init__(self, model: Any, open_document: Callable[[str], Any] | None) -> None:
+    def __init__(self, model: "DropModel", open_document: Callable[[str], "Documents"] | None) -> None:
         self.model = model
         self._open_document = lru_cache(_INDEXED_DOCUMENTS)(open_document) if open_document else None
 
-    def answer(self, question: str | None, context: str | None, upload: str | None = None) -> str:
+    def answer(self, question: str | None, context: str | None, upload: str | None = None, guess: bool = False) -> str:
         question, context, config = question or "", context or "", self.model.config
+        settings: dict[str, Any] = {"min_score": 0} if guess else {}
         try:
             _check_text("question", question, config.max_question_chars, "Type a question.")
             if upload and self._open_document:
-                prediction = self._open_document(str(upload)).ask(question, self.model)
-                return self._show(prediction, question, prediction["context"])
+                answer = self._open_document(str(upload)).ask(question, self.model, **settings)
+                return self._show(answer, question, answer["context"])
             also = ", or upload a document" if self._open_document else ""
             _check_text("passage", context, config.max_passage_chars, f"Paste a passage or a table{also}.")
-            return self._show(self.model.predict(question=question, context=context), question, context)
+            return self._show(self.model.predict(question, context, **settings), question, context)
         except ValueError as error:
             # The visitor knows the file by its name, and not by where the server put it.
             return show_problem(str(error).replace(upload, Path(upload).name) if upload else str(error))
 
-    def _show(self, prediction: Mapping[str, Any], question: str, context: str) -> str:
-        """The model's own processor says where it found tables, and what it had to cut."""
+    def _show(self, answer: Answer, question: str, context: str) -> str:
+        """The model's own processor says where it found tables. In a Space, that can be the code of an older model."""
         [pair] = self.model.processor.pairs([question], [context])
-        cuts = []
-        if "max_question_length" in pair.caps:
-            cuts += _cut("question", question, pair.question)
-        if self.model.config.long_passages == "truncate":
-            cuts += _cut("passage", context, pair.passage)
-        tables = getattr(pair.passage.cleaned, "tables", ())  # the code of an older model finds none
-        return show_answer(prediction, question, context, tables, cuts)
+        return show_answer(_completed(answer), question, context, getattr(pair.passage.cleaned, "tables", ()))
+
+
+def _completed(answer: Answer) -> Answer:
+    """With the fields that an older model's code does not give."""
+    reason = None if answer["answers"] else "not_found"
+    fields = {"text": with_scale(answer["answers"], answer.get("scale")), "reason": reason, "notes": []}
+    return cast(Answer, {**fields, **answer})
 
 
 def _check_text(name: str, text: str, limit: int, if_empty: str) -> None:
@@ -62,16 +64,8 @@ def _check_text(name: str, text: str, limit: int, if_empty: str) -> None:
         raise ValueError(f"The {name} is too long: it has {len(text):,} characters, and the limit is {limit:,}.")
 
 
-def _cut(name: str, text: str, tokenized: Any) -> list[str]:
-    read = int(tokenized.cleaned.ends[-1])
-    if not text[read:].strip():
-        return []
-    last_words = " ".join(text[:read].split()[-5:])
-    return [f"The {name} is too long. The model read only its first {read:,} characters, up to “{last_words}”."]
-
-
-def build_demo(model: Any, title: str, open_document: Callable[[str], Any] | None = None) -> Any:
-    """The page, as Gradio `Blocks`. It takes uploads if it is given `open_document`."""
+def build_demo(model: "DropModel", title: str, open_document: Callable[[str], "Documents"] | None = None) -> gr.Blocks:
+    """The page. It takes uploads if it is given `open_document`."""
     sources = "a passage, a table or a document" if open_document else "a passage or a table"
     with gr.Blocks(title="drop-multispan", analytics_enabled=False, delete_cache=(_HOUR, _DAY)) as page:
         gr.HTML(
@@ -82,30 +76,32 @@ def build_demo(model: Any, title: str, open_document: Callable[[str], Any] | Non
             with gr.Column():
                 hint = "Paste text, or a table: cells from a spreadsheet, CSV or Markdown."
                 context = gr.Textbox(label="Passage", placeholder=hint, lines=7, max_lines=12)
-                uploads = [_upload_in_place_of(context)] if open_document else []
+                upload = _upload_in_place_of(context) if open_document else gr.State()
                 question = gr.Textbox(label="Question", max_lines=1)
+                may_be_unsure = bool(getattr(model.config, "min_score", 0))
+                guess = gr.Checkbox(label="Guess when unsure", visible=may_be_unsure)
                 button = gr.Button("Answer", variant="primary", elem_id="ask")
-                _add_examples(model.config, question, context, uploads)
+                _add_examples(model.config, question, context, upload)
             with gr.Column():
                 result = gr.HTML(elem_id="result", js_on_load="watch('value', () => demoPage.showResult())")
 
         asking, texts = [button.click, question.submit], [question, context]
         answer = Answerer(model, open_document).answer
         gr.on(asking, None, js="() => demoPage.awaitResult()")  # first, as Gradio runs these in turn
-        gr.on(asking, answer, [*texts, *uploads], result, api_name="answer", trigger_mode="always_last")
+        gr.on(asking, answer, [*texts, upload, guess], result, api_name="answer", trigger_mode="always_last")
         gr.on([question.change, context.change], None, texts, js="(...texts) => demoPage.keep(texts)")
         page.load(None, None, texts, js="() => demoPage.kept")
     return page
 
 
-def _upload_in_place_of(context: Any) -> Any:
+def _upload_in_place_of(context: gr.Textbox) -> gr.File:
     """The passage is hidden while there is a document, so that it is plain which of them is asked."""
     upload = gr.File(label="Or a document, such as a PDF", elem_id="upload")
     upload.change(lambda path: gr.update(visible=not path), upload, context, api_visibility="private")
     return upload
 
 
-def _add_examples(config: Any, question: Any, context: Any, uploads: list[Any]) -> None:
+def _add_examples(config: "DropConfig", question: gr.Textbox, context: gr.Textbox, upload: gr.File | gr.State) -> None:
     written = yaml.safe_load(Path(__file__).with_name("examples.yaml").read_bytes())
     examples = [
         example
@@ -121,8 +117,7 @@ def _add_examples(config: Any, question: Any, context: Any, uploads: list[Any]) 
         examples_per_page=len(examples),
         cache_examples=False,
     ).load_input_event
-    for upload in uploads:
-        chosen = chosen.then(lambda: None, None, upload, api_visibility="private")
+    chosen = chosen.then(lambda: None, None, upload, api_visibility="private")
     # Through the button, so that an example waits its turn as any other question does.
     chosen.then(None, js="() => document.getElementById('ask').click()")
 
@@ -136,7 +131,7 @@ def _passage(context: str, table: Sequence[Sequence[str]]) -> str:
     return "\n".join([context, "", *(f"| {' | '.join(row)} |" for row in rows)])
 
 
-def launch(page: Any, **options: Any) -> Any:
+def launch(page: gr.Blocks, **options: Any) -> Any:
     """Serve the page with the system's fonts, so that the browser need fetch none."""
     theme = gr.themes.Default(
         font=["ui-sans-serif", "system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]
@@ -156,9 +151,3 @@ def launch(page: Any, **options: Any) -> Any:
         max_file_size=MAX_UPLOAD,
         **options,
     )
-
-
-if __name__ == "__main__":
-    source = json.loads(Path(__file__).with_name("model.json").read_bytes())
-    loaded = AutoModel.from_pretrained(source["repo_id"], revision=source["revision"], trust_remote_code=True)
-    launch(build_demo(loaded.to("cuda" if torch.cuda.is_available() else "cpu"), source["repo_id"]))

@@ -46,14 +46,14 @@ class Marker:
             return {}
         return self._mentions(spans, _places(example))
 
-    def predicted(self, example: Example, spans: Iterable[str], evidence: object) -> Marks:
-        """At the evidence if there is any. A file may have been edited, so an offset must still select its text."""
+    def predicted(self, example: Example, spans: Iterable[str], evidence: list[Mapping[str, Any]] | None) -> Marks:
+        """At the answer's own evidence, if any. A file may have been edited, so an offset must select its text."""
         places = _places(example)
-        if not isinstance(evidence, list):
+        if evidence is None:
             return self._mentions(spans, places)
         marks: Marks = defaultdict(list)
         for item in evidence:
-            if not isinstance(item, Mapping) or not isinstance(item.get("text"), str):
+            if item.get("role") or not isinstance(item.get("text"), str):
                 continue
             place, start, quoted = _place_of(item), item.get("start"), item["text"]
             text = places.get(place, "")

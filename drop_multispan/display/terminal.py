@@ -3,15 +3,12 @@
 import os
 import re
 import sys
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from ..model.answers import with_scale
+from ..model.answers import Answer, DocumentAnswer, EvidenceItem
 from ..model.tables.headers import count_header_rows
-from .wording import calculation, cell_name, cell_names
-
-Mark = tuple[int, int]
+from .stretches import pieces, stretches
+from .wording import REASONS, calculation, cell_name, cell_names, grouped, place_in, with_role
 
 _MARGIN = 50
 
@@ -27,61 +24,58 @@ def printable(text: str) -> str:
 
 
 def format_answer(
-    prediction: Mapping[str, Any],
-    question: str,
-    context: str,
-    colour: bool = False,
-    table: Sequence[Sequence[str]] = (),
+    answer: Answer, question: str, context: str, colour: bool = False, table: Sequence[Sequence[str]] = ()
 ) -> str:
     """The answer, how it was reached, and a line for each stretch of text and each cell that holds evidence."""
-    lines = _headline(prediction)
-    for source, text in (("question", question), ("context", context)):
-        evidence = [item for item in prediction["evidence"] if item["source"] == source]
-        lines += [f"  {source}: {excerpt}" for excerpt in _excerpts(text, evidence, colour)]
-        if names := cell_names(evidence):
+
+    def title_and_text(item: EvidenceItem) -> tuple[str, str]:
+        if item["source"] != "table":
+            return with_role(item, item["source"]), question if item["source"] == "question" else context
+        row, column = item["row"], item["column"]
+        return with_role(item, f"table {cell_name(row, column)}{_headings(table, row, column)}"), table[row][column]
+
+    lines = _headline(answer)
+    for (title, text), evidence in grouped(answer["evidence"], title_and_text).items():
+        lines += [f"  {title}: {excerpt}" for excerpt in _excerpts(text, 0, len(text), evidence, colour)]
+        if evidence[0]["source"] != "table" and (names := cell_names(evidence)):
             lines.append(f"  in its table: {', '.join(names)}")
-
-    by_cell = defaultdict(list)
-    for item in prediction["evidence"]:
-        if item["source"] == "table":
-            by_cell[item["row"], item["column"]].append(item)
-    for (row, column), evidence in by_cell.items():
-        title = f"table {cell_name(row, column)}{_headings(table, row, column)}"
-        lines += [f"  {title}: {excerpt}" for excerpt in _excerpts(table[row][column], evidence, colour)]
-    return "\n".join(lines)
+    return "\n".join([*lines, *_notes(answer)])
 
 
-def format_document_answer(prediction: Mapping[str, Any], question: str, colour: bool = False) -> str:
+def format_document_answer(answer: DocumentAnswer, question: str, colour: bool = False) -> str:
     """The same for an answer of `Documents`: each line of evidence is under its document, page and sheet."""
-    lines = _headline(prediction)
-    by_place = defaultdict(list)
-    for item in prediction["evidence"]:
-        by_place[_place(item)].append(item)
-    for place, evidence in by_place.items():
-        text = question if evidence[0]["source"] == "question" else prediction["context"]
-        lines.append(f"  {printable(place)}")
-        by_line = defaultdict(list)  # a line is a paragraph, or a row of a table
-        for item in evidence:
-            by_line[text.rfind("\n", 0, item["start"]) + 1].append(item)
-        for start, items in sorted(by_line.items()):
-            end = text.find("\n", max(item["end"] for item in items))
-            marks = [{"start": item["start"] - start, "end": item["end"] - start} for item in items]
-            cells = ", ".join(cell_names(sorted(items, key=lambda item: item["start"])))
-            for excerpt in _excerpts(text[start : end if end >= 0 else None], marks, colour):
-                lines.append(f"    {cells}: {excerpt}" if cells else f"    {excerpt}")
-    return "\n".join(lines)
+
+    def title_and_text(item: EvidenceItem) -> tuple[str, str]:
+        title = with_role(item, place_in(item["document"] or "the question", item))
+        return printable(title), question if item["source"] == "question" else answer["context"]
+
+    lines = _headline(answer)
+    for (title, text), evidence in grouped(answer["evidence"], title_and_text).items():
+        lines += [f"  {title}", *_quoted_lines(text, evidence, colour)]
+    return "\n".join([*lines, *_notes(answer)])
 
 
-def _headline(prediction: Mapping[str, Any]) -> list[str]:
-    answer = with_scale([prediction["answer"]], prediction.get("scale")) if prediction["answer"] else "(no answer)"
-    how = [prediction["type"], calculation(prediction), f"score {prediction['score']:.2f}"]
-    return [printable(answer), f"  {printable(', '.join(filter(None, how)))}"]
+def _quoted_lines(text: str, evidence: list[EvidenceItem], colour: bool) -> Iterator[str]:
+    """A line is a paragraph, or a row of a table."""
+    in_order = sorted(evidence, key=lambda item: item["start"])
+    for start, items in grouped(in_order, lambda item: text.rfind("\n", 0, item["start"]) + 1).items():
+        end = f"{text}\n".index("\n", max(item["end"] for item in items))
+        cells = ", ".join(cell_names(items))
+        for excerpt in _excerpts(text, start, end, items, colour):
+            yield f"    {cells}: {excerpt}" if cells else f"    {excerpt}"
 
 
-def _place(item: Mapping[str, Any]) -> str:
-    page = f", page {item['page']}" if item["page"] else ""
-    sheet = f", sheet {item['sheet']}" if "sheet" in item else ""
-    return f"{item['document'] or 'the question'}{page}{sheet}"
+def _headline(answer: Answer) -> list[str]:
+    how = [answer["type"], calculation(answer), f"score {answer['score']:.2f}"]
+    return [printable(answer["text"] or "(no answer)"), f"  {printable(', '.join(filter(None, how)))}"]
+
+
+def _notes(answer: Answer) -> Iterator[str]:
+    if reason := answer["reason"]:
+        advice = " To see it, give --min_score 0." if reason == "unsure" else ""
+        yield f"  {REASONS[reason]}{advice}"
+    for note in answer["notes"]:
+        yield f"  note: {printable(note)}"
 
 
 def _headings(table: Sequence[Sequence[str]], row: int, column: int) -> str:
@@ -93,26 +87,12 @@ def _headings(table: Sequence[Sequence[str]], row: int, column: int) -> str:
     return f" ({', '.join(names)})" if names else ""
 
 
-def _excerpts(text: str, evidence: Sequence[Mapping[str, Any]], colour: bool) -> Iterator[str]:
+def _excerpts(text: str, start: int, end: int, evidence: list[EvidenceItem], colour: bool) -> Iterator[str]:
+    """Each stretch of `text[start:end]` that holds evidence, with a margin on either side."""
     before, after = ("\x1b[1;30;43m", "\x1b[0m") if colour else ("[[", "]]")
-    for stretch in _stretches(sorted((item["start"], item["end"]) for item in evidence)):
-        position = max(stretch[0][0] - _MARGIN, 0)
-        line = "..." if position else ""
-        for start, end in stretch:
-            line += f"{printable(text[position:start])}{before}{printable(text[start:end])}{after}"
-            position = end
-        line += printable(text[position : position + _MARGIN])
-        yield line.strip() + ("..." if position + _MARGIN < len(text) else "")
-
-
-def _stretches(marks: list[Mark]) -> list[list[Mark]]:
-    """The marks without their overlaps, grouped where they are near enough to share a line."""
-    stretches: list[list[Mark]] = []
-    reached = 0
-    for start, end in marks:
-        if not stretches or start - reached > 2 * _MARGIN:
-            stretches.append([(start, end)])
-        elif end > reached:
-            stretches[-1].append((max(start, reached), end))
-        reached = max(reached, end)
-    return stretches
+    for first, last in stretches(start, end, evidence, _MARGIN):
+        first, last = max(first - _MARGIN, start), min(last + _MARGIN, end)
+        line = "..." if first > start else ""
+        for piece, marked in pieces(text, first, last, evidence):
+            line += f"{before}{printable(piece)}{after}" if marked else printable(piece)
+        yield line.strip() + ("..." if last < end else "")

@@ -1,10 +1,35 @@
 """How an answer is put into words, wherever one is shown."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, TypeVar
 
-from ..model.numbers.numerals import states_scale
+from ..model.answers import DocumentAnswer, EvidenceItem
+
+Key = TypeVar("Key")
+
+REASONS = {
+    "not_found": "The model found no answer in the text.",
+    "unsure": "The model is not sure enough of its best guess.",
+    "too_large": "The answer is past a limit of what the model can read or count.",
+}
+_ROLES = {"scale": "scale from", "compared": "compared in"}
+_KINDS = {
+    "passage_span": "Words from the text",
+    "question_span": "Words from the question",
+    "multi_span": "A list from the text",
+    "count": "A count",
+    "arithmetic": "A sum or a difference",
+    "operation": "A number or a calculation",
+    "date": "A date",
+    "yes_no": "Yes or no",
+    "no_answer": "Not in the text",
+}
+
+
+def kind_of_answer(head: str) -> str:
+    return _KINDS.get(head) or head.replace("_", " ").capitalize()
 
 
 def calculation(prediction: Mapping[str, Any]) -> str | None:
@@ -21,9 +46,32 @@ def calculation(prediction: Mapping[str, Any]) -> str | None:
     return None if bare == prediction.get("answer") or [bare] == prediction.get("answers") else expression
 
 
-def unstated_scale(spans: Sequence[str], scale: str | None) -> str:
-    """The scale to show after an answer: none if its text states one already."""
-    return scale if scale and not all(map(states_scale, spans)) else ""
+def is_choice(evidence: Iterable[Mapping[str, Any]]) -> bool:
+    """Whether the answer is one of "A or B?". Its expression is then the reason for it, and does not equal it."""
+    return any(item.get("role") == "compared" for item in evidence)
+
+
+def extent_read(answer: DocumentAnswer) -> str:
+    if not answer["partial"]:
+        return "Read all the text."
+    return f"Read {int(100 * answer['share_read']) or 'under 1'}% of the text."
+
+
+def grouped(evidence: Iterable[EvidenceItem], key: Callable[[EvidenceItem], Key]) -> dict[Key, list[EvidenceItem]]:
+    groups = defaultdict(list)
+    for item in evidence:
+        groups[key(item)].append(item)
+    return groups
+
+
+def with_role(item: EvidenceItem, place: str) -> str:
+    """The place, after what the evidence is for if it is not the answer's own: "scale from table A1"."""
+    return f"{_ROLES.get(item['role'], item['role'])} {place}" if "role" in item else place
+
+
+def place_in(document: str, item: EvidenceItem) -> str:
+    """Such as "report.pdf, page 2"."""
+    return ", ".join([document, *(f"{name} {item.get(name)}" for name in ("page", "sheet") if item.get(name))])
 
 
 def cell_name(row: int, column: int) -> str:
@@ -40,7 +88,7 @@ def cell_name(row: int, column: int) -> str:
     return f"{letters}{row + 1}"
 
 
-def cell_names(evidence: Iterable[Mapping[str, Any]]) -> list[str]:
+def cell_names(evidence: Iterable[EvidenceItem]) -> list[str]:
     """The cells that hold evidence, each once."""
     in_cells = (item for item in evidence if item.get("row") is not None)
     return list(dict.fromkeys(cell_name(item["row"], item["column"]) for item in in_cells))

@@ -10,8 +10,9 @@ import jinja2
 
 from ..data.example import Example
 from ..display.marks import Marker
-from ..display.wording import calculation, unstated_scale
+from ..display.wording import REASONS, calculation, is_choice
 from ..files.atomic import PathLike, write_text
+from ..model.answers import with_scale
 from ..model.config.errors import InputError
 from .calibration import calibrate
 from .intervals import intervals
@@ -101,7 +102,9 @@ def _wrong_answers(results: Sequence[Scored]) -> dict[str, Any]:
 
 def _mistake(result: Scored, passage: int, marker: Marker) -> dict[str, Any]:
     example, details = result.example, result.details
-    score = details.get("score")
+    score, spans, given = details.get("score"), result.spans or [], details.get("evidence")
+    evidence = [item for item in given if isinstance(item, Mapping)] if isinstance(given, list) else None
+    formula = None if example.formula == "count" else example.formula
     return {
         "id": example.id,
         "question": example.question,
@@ -109,13 +112,20 @@ def _mistake(result: Scored, passage: int, marker: Marker) -> dict[str, Any]:
         "type": example.type,
         "head": details.get("type") or "",
         "gold": example.answers,
-        "goldScale": unstated_scale(example.answers[0], example.scale),
-        "formula": example.formula if example.formula != "count" else "",
+        "goldWorking": _working(example.answers[0], example.scale, formula),
         "predicted": result.spans,
-        "predictedScale": unstated_scale(result.spans or [], details.get("scale")),
-        "expression": calculation(details),
+        "working": _working(spans, details.get("scale"), calculation(details), is_choice(evidence or [])),
+        "notes": list(filter(None, [REASONS.get(details.get("reason", "")), *details.get("notes", [])])),
         "score": float(score) if score is not None and math.isfinite(score) else None,
         "f1": result.f1,
         "goldMarks": marker.gold(example),
-        "predictedMarks": marker.predicted(example, result.spans or [], result.details.get("evidence")),
+        "predictedMarks": marker.predicted(example, spans, evidence),
     }
+
+
+def _working(spans: Sequence[str], scale: str | None, expression: str | None, chosen: bool = False) -> str:
+    """What follows an answer's spans, such as " million = 200 - 150"."""
+    unstated_scale = with_scale(spans, scale).removeprefix(", ".join(spans))
+    if not expression:
+        return unstated_scale
+    return f"{unstated_scale}, as {expression}" if chosen else f"{unstated_scale} = {expression}"

@@ -25,6 +25,7 @@ Records = Iterable[Mapping[str, Any]]
 FORMATS = ("json", "jsonl", "csv", "tsv", "xlsx", "leaderboard")
 SHEETS = ("csv", "tsv", "xlsx")
 PREFIX = "predicted_"
+_EVERYDAY_NAMES = ("text", "reason", "notes")
 
 _EXCEL_CELL_CHARS, _EXCEL_ROWS = 32_767, 1_048_576
 _EXCEL_FIRST_YEAR = 1900
@@ -46,15 +47,23 @@ def check_row_count(path: PathLike, form: str, count: int) -> None:
 
 
 def join_answers(rows: Records, answers: Records) -> Records:
-    """Each row followed by its answer's fields, which all get a prefix if a column has the name of any of them."""
+    """Each row followed by its answer's fields, which all get a prefix if a column has the name of any of them.
+
+    A column with an everyday name, such as `text`, gives a prefix to that field alone.
+    """
     taken = set(map(simplify, _names(rows)))
-    fields = {"answer", "answers", *_names(answers)}
-    prefix = ""
-    while any(simplify(prefix + name) in taken for name in fields):
-        prefix += PREFIX
+
+    def prefix_for(names: list[str], prefix: str = "") -> str:
+        while any(simplify(prefix + name) in taken for name in names):
+            prefix += PREFIX
+        return prefix
+
+    fields = _names(answers)
+    shared = prefix_for(["answer", "answers", *(name for name in fields if name not in _EVERYDAY_NAMES)])
+    columns = {name: prefix_for([name], shared) + name for name in fields}
 
     def join(row: Mapping[str, Any], answer: Mapping[str, Any]) -> dict[str, Any]:
-        return {**row, **{prefix + name: value for name, value in answer.items()}}
+        return {**row, **{columns[name]: value for name, value in answer.items()}}
 
     return Recomputed(lambda: starmap(join, zip(rows, answers, strict=True)))
 

@@ -1,7 +1,6 @@
 """Publishing the demo and the metric as Spaces."""
 
 import html
-import json
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,11 +11,21 @@ from ..metric import METRIC_PATH
 from ..model.config.errors import InputError
 from ..model.saving.folder_files import CARD_NAME, REQUIREMENTS
 from ..model.saving.uploading import Destination
-from .card import EXAMPLES
 
 METRIC_FOLDER = Path(METRIC_PATH).parent
 METRIC_SPACE = Path(METRIC_PATH).stem  # `evaluate` finds the script by the Space's name
-_DEMO_FILES = ("answer_html.py", "demo.css", "demo.js")  # what page.py needs beside it, with the examples
+_METRIC_FILES = ("app.py", "drop_score.py", "official.py", "span_f1.py", "requirements.txt")
+# The page and all that it imports. The Space has them in a package of another name, which its app.py starts.
+_PACKAGE = Path(__file__).parents[1]
+_DEMO_FILES = ("demo/*.*", "display/stretches.py", "display/wording.py", "model/answers.py", "model/numbers/*.py")
+_DEMO_APP = """import torch
+from transformers import AutoModel
+
+from drop_demo.demo.page import build_demo, launch
+
+model = AutoModel.from_pretrained({repo_id!r}, revision={revision!r}, trust_remote_code=True)
+launch(build_demo(model.to("cuda" if torch.cuda.is_available() else "cpu"), {repo_id!r}))
+"""
 _RETRY = "Run the same command again."
 _CPU_TORCH = """# The build of torch for a CPU is a small download. Remove the next line if this Space gets a GPU.
 --extra-index-url https://download.pytorch.org/whl/cpu
@@ -52,14 +61,14 @@ def push_demo(space: Destination, model: Destination) -> CommitInfo:
     )
     files = {
         CARD_NAME: f"---\n{data.to_yaml()}\n---\n\nAsk `{model.repo_id}` about a passage, and see its evidence.\n",
-        "model.json": json.dumps({"repo_id": model.repo_id, "revision": model.revision}) + "\n",
+        "app.py": _DEMO_APP.format(repo_id=model.repo_id, revision=model.revision),
         "requirements.txt": _CPU_TORCH + REQUIREMENTS,
     }
     with TemporaryDirectory() as folder:
-        shutil.copyfile(EXAMPLES.with_name("page.py"), Path(folder, "app.py"))
-        shutil.copy(EXAMPLES, folder)
-        for name in _DEMO_FILES:
-            shutil.copy(EXAMPLES.with_name(name), folder)
+        for source in (path for pattern in _DEMO_FILES for path in _PACKAGE.glob(pattern)):
+            copy = Path(folder, "drop_demo", source.relative_to(_PACKAGE))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, copy)
         for name, text in files.items():
             Path(folder, name).write_text(text, encoding="utf-8")
         return space.upload(folder, f"The model itself was pushed. {_RETRY}", commit_message="Upload demo")
@@ -73,7 +82,8 @@ def push_metric(space: Destination) -> CommitInfo:
     card = SpaceCard.load(METRIC_FOLDER / CARD_NAME)
     card.text = card.text.replace(f'load("{METRIC_SPACE}.py")', f'load("{space.repo_id}")')
     with TemporaryDirectory() as folder:
-        shutil.copytree(METRIC_FOLDER, folder, ignore=shutil.ignore_patterns("__*", CARD_NAME), dirs_exist_ok=True)
+        for name in _METRIC_FILES:
+            shutil.copy(METRIC_FOLDER / name, folder)
         if space.space_sdk == "static":
             card.data.sdk, card.data.sdk_version, card.data.app_file = "static", None, "index.html"
             example = card.text.partition("```python\n")[2].partition("```")[0]

@@ -1,4 +1,4 @@
-"""DROP's, TAT-QA's and the strict score, and MultiSpanQA's span F1. This folder is also a complete `evaluate` Space."""
+"""DROP's, TAT-QA's and the strict score, and MultiSpanQA's span F1. DROP's is also an `evaluate` Space."""
 
 from pathlib import Path
 

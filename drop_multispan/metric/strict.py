@@ -2,16 +2,30 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
+import regex
 
-from .amounts import SCALES, Amount, split_amounts
+from ..model.numbers.numerals import find_numerals, parse_amount
+from ..model.numbers.scales import PERCENT_SIGN, SCALES
+from ..model.numbers.signs import CURRENCY
 from .official import best_pairing, is_blank, normalise, score_answer, word_f1
-
-Pieces = list[str | Amount]
 
 # A gold 1 is not a rounded 75%.
 _COARSEST_FRACTION = Decimal("0.01")
+_SIGNS_OF_AMOUNTS = regex.compile(rf"^\s*{PERCENT_SIGN}|{CURRENCY}\s*$")
+
+
+class Amount(NamedTuple):
+    """`number` is as displayed, with its decimal places. `unit` is what its scale multiplies it by, if it is known."""
+
+    number: Decimal
+    unit: Decimal | None
+
+
+Pieces = list[str | Amount]
 
 
 def score_strict(
@@ -31,15 +45,34 @@ def score_strict(
     accepted = [answer for answer in references if not is_blank(answer)]
     if spans is None or is_blank(spans) or not accepted:
         return score_answer(spans, references)
-    predicted = [split_amounts(span, scale) for span in spans]
+    predicted = [_pieces(span, scale) for span in spans]
     scores = []
     for answer in accepted:
-        gold = [split_amounts(span, gold_scale) for span in answer]
+        gold = [_pieces(span, gold_scale) for span in answer]
         pairs = [[_words(ours, theirs) for ours in predicted] for theirs in gold]
         exact = best_pairing([[float(ours == theirs) for ours, theirs in row] for row in pairs])
         f1 = best_pairing([[word_f1(set(ours), set(theirs)) for ours, theirs in row] for row in pairs])
         scores.append((float(exact == 1), float(np.round(f1, 2))))
     return max(exact for exact, _ in scores), max(f1 for _, f1 in scores)
+
+
+def _pieces(span: str, scale: str | None) -> Pieces:
+    """The amounts in digits and the text between them. A lone amount has `scale`, unless it states its own."""
+    alone = parse_amount(span) is not None
+    unstated = None if scale is None else SCALES.get(scale, SCALES[""])
+    pieces: Pieces = []
+    position = 0
+    for start, mention in groupby(find_numerals(span, cell=alone), key=lambda numeral: numeral.start):
+        readings = list(mention)
+        numeral, end = readings[0], readings[-1].end
+        if span[numeral.anchor].isalpha() or span[end : end + 1].isalpha():  # "four" and "3rd" stay words
+            continue
+        stated = Decimal(numeral.factor) if numeral.factor > 1 else SCALES[numeral.scale]
+        if alone:
+            return [Amount(numeral.value, unstated if stated == 1 else stated)]
+        pieces += [_SIGNS_OF_AMOUNTS.sub("", span[position:start]), Amount(numeral.value, stated)]
+        position = end
+    return [*pieces, _SIGNS_OF_AMOUNTS.sub("", span[position:])] if pieces else [span]
 
 
 def _words(predicted: Pieces, gold: Pieces) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -62,11 +95,11 @@ def _words(predicted: Pieces, gold: Pieces) -> tuple[tuple[str, ...], tuple[str,
 
 def _rounds_to(predicted: Amount, gold: Amount) -> bool:
     step = Decimal(1).scaleb(int(gold.number.as_tuple().exponent))
-    if gold.scale is None and _within(predicted.number, gold.number, step):
+    if gold.unit is None and _within(predicted.number, gold.number, step):
         return True
-    if predicted.scale == "percent" and gold.scale != "percent":
+    if predicted.unit == SCALES["percent"] and gold.unit != SCALES["percent"]:
         step = min(step, _COARSEST_FRACTION)
-    in_gold_units = predicted.number * SCALES.get(predicted.scale or "", 1) / SCALES.get(gold.scale or "", 1)
+    in_gold_units = predicted.number * (predicted.unit or 1) / (gold.unit or 1)
     return _within(in_gold_units, gold.number, step)
 
 

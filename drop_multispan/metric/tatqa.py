@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .amounts import states_scale
+from ..model.numbers.numerals import states_scale
 
 Answer = str | float | Sequence[str | float] | None
 

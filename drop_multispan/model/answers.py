@@ -1,53 +1,67 @@
 """An answer as a caller gets it: a plain dictionary."""
 
 from collections.abc import Sequence
-from typing import Literal, TypedDict
+from typing import Literal
+
+from typing_extensions import NotRequired, TypedDict  # pydantic takes no other before Python 3.12
 
 from .numbers.numerals import states_scale
 
 Reason = Literal["not_found", "unsure", "too_large"]
 
 
-class _Place(TypedDict):
+class EvidenceItem(TypedDict):
+    """`text` is `[start:end]` of the "context", the "question" or a cell of the "table", as `source` says.
+
+    Evidence beside the answer's own has a `role`: it declares the "scale", or was "compared" to choose an option.
+    Evidence in a table has its `row` and `column`, from 0. Evidence from a file has its `document`, `page` and `sheet`.
+    """
+
     text: str
     source: str
     start: int
     end: int
-
-
-class EvidenceItem(_Place, total=False):
-    """`text` is `[start:end]` of the "context", the "question" or a cell of the "table", as `source` says.
-
-    Evidence beside the answer's own has a `role`: it declares the "scale", or was "compared" to choose an option.
-    """
-
-    row: int
-    column: int
-    role: str
+    row: NotRequired[int]
+    column: NotRequired[int]
+    role: NotRequired[str]
+    document: NotRequired[str | None]
+    page: NotRequired[int | None]
+    sheet: NotRequired[str]
 
 
 class Answer(TypedDict):
     """What `predict` returns. It is a plain dictionary.
 
-    >>> answer = model.predict("By how much did sales rise?", "Sales rose from $150 million to $200 million.")
-    >>> answer["text"], answer["value"], answer["scale"], answer["expression"]
-    ('50 million', 50.0, 'million', '200 - 150')
+    `text` is the answer as a person reads it, with its scale. `answers` has its parts, and `answer` joins them.
+    If they are empty, `reason` says why. `notes` are sentences on whatever was cut, guessed or left unread.
+
+    `value` is the answer as one number, in the unit of `scale`: "", "thousand", "million", "billion" or "percent".
+    `expression` is its calculation, such as 24 - 20. `start` and `end` are those of its first evidence in the
+    context, or 0. `type` is the head that answered, and `head_scores` has each head's probability.
     """
 
-    answer: str  # `answers`, joined by commas
-    answers: list[str]  # empty if the model declines
-    text: str  # the answer as a person reads it, with its scale
-    type: str  # the head that answered
+    answer: str
+    answers: list[str]
+    text: str
+    type: str
     score: float
-    start: int  # of the answer's first evidence in the context, or 0
+    start: int
     end: int
     expression: str | None
     evidence: list[EvidenceItem]
     head_scores: dict[str, float]
-    value: float | None  # the answer as one number, in the unit of `scale`
-    scale: str  # "", "thousand", "million", "billion" or "percent"
-    reason: Reason | None  # why `answers` is empty
-    notes: list[str]  # on whatever was cut, guessed or left unread
+    value: float | None
+    scale: str
+    reason: Reason | None
+    notes: list[str]
+
+
+class DocumentAnswer(Answer):
+    """What `Documents.ask` returns."""
+
+    context: str
+    partial: bool
+    share_read: float
 
 
 def with_scale(spans: Sequence[str], scale: str | None) -> str:

@@ -6,18 +6,6 @@ from typing import Any
 
 from transformers import pipeline
 
-# The task's parameters, and two of ours. A request cannot lift the owner's limits, such as `max_passage_chars`.
-PARAMETERS = (
-    "top_k",
-    "doc_stride",
-    "max_answer_len",
-    "max_seq_len",
-    "max_question_len",
-    "handle_impossible_answer",
-    "align_to_words",
-    "heads",
-    "min_score",
-)
 REQUEST = '{"inputs": {"question": "...", "context": "..."}, "parameters": {...}}'
 
 
@@ -38,8 +26,9 @@ class EndpointHandler:
         parameters = {} if data.get("parameters") is None else data["parameters"]
         if not isinstance(parameters, Mapping):
             raise ValueError(f"parameters must be an object, as in {REQUEST}.")
-        if unknown := sorted(parameters.keys() - set(PARAMETERS)):
-            raise ValueError(f"Unknown parameter {', '.join(unknown)}. The parameters are {', '.join(PARAMETERS)}.")
+        allowed = self.pipeline.request_parameters
+        if unknown := sorted(parameters.keys() - allowed.keys()):
+            raise ValueError(f"Unknown parameter {', '.join(unknown)}. The parameters are {', '.join(allowed)}.")
         found = self.pipeline(data["inputs"], **parameters)
         if (parameters.get("top_k") or 1) > 1:
             return found

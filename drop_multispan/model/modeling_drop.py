@@ -13,7 +13,7 @@ from transformers.utils import ModelOutput
 
 from .answering import answer
 from .answers import Answer, at_least
-from .config.configuration_drop import CALL_OPTIONS, HUB_ARGUMENTS, OPTIONS, DropConfig
+from .config.configuration_drop import HUB_ARGUMENTS, OPTIONS, DropConfig
 from .config.errors import InputError
 from .config.library_versions import initialise, with_dtype
 from .heads.head import Encoded
@@ -28,6 +28,7 @@ from .network.passage_cache import PassageCache
 from .network.precision import autocast_to
 from .network.window_reader import WindowReader
 from .processing_drop import DropProcessor
+from .request import checked, listing_arguments
 from .saving.folder_files import find_card, license_on
 from .saving.saving_mixin import SavingMixin
 from .text.passage import is_one_question, paired
@@ -285,6 +286,7 @@ class DropModel(SavingMixin, PreTrainedModel):
         self, question: Sequence[str], context: Sequence[str] | None = None, *, top_k: int, **settings: Any
     ) -> list[list[Answer]]: ...
 
+    @listing_arguments
     def predict(
         self,
         question: str | Sequence[str],
@@ -305,36 +307,32 @@ class DropModel(SavingMixin, PreTrainedModel):
         '4'
         >>> table = [["$ million", "2019", "2018"], ["Revenue", "150", "200"]]
         >>> answer = model.predict("What was the change in revenue?", table=table)
-        >>> answer["value"], answer["scale"], answer["expression"]
-        (-50.0, 'million', '150 - 200')
+        >>> answer["text"], answer["value"], answer["scale"], answer["expression"]
+        ('-50 million', -50.0, 'million', '150 - 200')
 
-        `table` is a DataFrame, a list of rows or a dictionary of columns, or a list with one or None for each question.
-        With `top_k`, each dictionary becomes a list of up to that many distinct answers. `heads` names the heads that
-        may answer. `handle_impossible_answer` allows or forbids "no answer"; by default a model that has learned to
-        decline does. An answer below `min_score` is empty. `options` override the config: see `CALL_OPTIONS`.
+        `help(drop_multispan.Answer)` describes the dictionary. With `top_k`, each one becomes a list of them.
+
+        Args (those from answer_selection on override the config's options for this call):
+            question, context: Strings, or lists of them. One string goes with every item of a list.
+            table: A DataFrame, a list of rows or a dictionary of columns; or a list with one or None for each question.
+            progress: Show a progress bar.
         """
-        if unknown := sorted(options.keys() - set(CALL_OPTIONS)):
-            raise InputError(f"predict does not take {', '.join(unknown)}. Its options are {', '.join(CALL_OPTIONS)}.")
-        for name, value in (("top_k", top_k), ("batch_size", batch_size)):
-            if value is not None and (isinstance(value, bool) or not isinstance(value, int) or value < 1):
-                raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
-        is_number = isinstance(min_score, int | float) and not isinstance(min_score, bool)
-        if min_score is not None and not (is_number and 0 <= min_score <= 1):
-            raise InputError(f"min_score must be a number from 0 to 1, not {min_score!r}.")
-        processor = self._processor().with_config(self.config.replace(**options))
+        named = {"top_k": top_k, "batch_size": batch_size, "handle_impossible_answer": handle_impossible_answer}
+        checked({**named, "min_score": min_score, **options}, "predict")
+        if min_score is None and handle_impossible_answer is False:
+            min_score = 0
+        config = self.config.replace(min_score=min_score, **options)
         answered = answer(
             self,
-            processor,
-            *paired(question, context, table, processor.config),
+            self._processor().with_config(config),
+            *paired(question, context, table, config),
             heads=self.allowed_heads(heads, handle_impossible_answer),
             top_k=top_k or 1,
             batch_size=batch_size,
             progress=progress,
             may_object=handle_impossible_answer is not False,
         )
-        if min_score is None:
-            min_score = 0 if handle_impossible_answer is False else self.config.min_score
-        ranked = [at_least(min_score, item.predictions) for item in answered]
+        ranked = [at_least(config.min_score, item.predictions) for item in answered]
         results = [answers if top_k else answers[0] for answers in ranked]
         return results[0] if is_one_question(question, context, table) else results
 

@@ -5,24 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from transformers import AutoTokenizer, Pipeline
+from transformers import AutoTokenizer, Pipeline, PreTrainedModel, PreTrainedTokenizerBase
 
-from .config.configuration_drop import CALL_OPTIONS, OPTIONS
+from .answers import Answer
 from .config.errors import InputError
+from .request import REQUEST_PARAMETERS, checked, texts_of
 from .saving.folder_files import pipeline_entry
 from .text.passage import is_one_question
-
-# The task's names, and the model's.
-_RENAMED = {
-    "topk": "top_k",
-    "max_answer_len": "max_answer_length",
-    "max_seq_len": "max_seq_length",
-    "max_question_len": "max_question_length",
-}
-_LEAST = {"top_k": 1, "batch_size": 1}
-_LEAST |= {name: OPTIONS[name].metadata["least"] for name in CALL_OPTIONS if OPTIONS[name].type is int}
-_SWITCHES = ("handle_impossible_answer", *(name for name in CALL_OPTIONS if OPTIONS[name].type is bool))
-_PARAMETERS = ("top_k", "batch_size", "heads", "handle_impossible_answer", "min_score", *_RENAMED, *CALL_OPTIONS)
 
 STREAM_CHUNK = 64  # questions read ahead from a dataset or a generator, unless batch_size says otherwise
 
@@ -42,7 +31,11 @@ class DropPipeline(Pipeline):
     _load_tokenizer = _load_processor = _load_image_processor = False
     _load_video_processor = _load_feature_extractor = False
 
-    def __init__(self, model: Any, tokenizer: Any = None, **kwargs: Any) -> None:
+    request_parameters = REQUEST_PARAMETERS  # for the handler, which can import nothing of ours
+
+    def __init__(
+        self, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase | str | None = None, **kwargs: Any
+    ) -> None:
         if getattr(model, "processor", None) is None or not hasattr(model, "heads"):
             raise InputError(
                 f"This pipeline needs a drop-multispan model and its tokenizer, not {type(model).__name__}."
@@ -82,21 +75,7 @@ class DropPipeline(Pipeline):
         return (item for chunk in _chunks(rows, given.get("batch_size", STREAM_CHUNK)) for item in answer(chunk))
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict, dict, dict]:
-        if unknown := sorted(parameters.keys() - set(_PARAMETERS)):
-            raise InputError(f"The pipeline does not take {', '.join(unknown)}. It takes {', '.join(_PARAMETERS)}.")
-        given = {}
-        for name, value in parameters.items():
-            if value is None:
-                continue
-            ours = _RENAMED.get(name, name)
-            if ours in _LEAST and (type(value) is not int or value < _LEAST[ours]):
-                raise InputError(f"{name} must be a whole number of at least {_LEAST[ours]}, not {value!r}.")
-            if name in _SWITCHES and not isinstance(value, bool):
-                raise InputError(f"{name} must be true or false, not {value!r}.")
-            if name == "heads" and not (isinstance(value, list | tuple) and all(isinstance(h, str) for h in value)):
-                raise InputError(f"heads must be a list of names, not {value!r}.")
-            given[ours] = value
-        return {}, given, {}
+        return {}, checked(parameters, "The pipeline", {**REQUEST_PARAMETERS, "topk": "top_k"}), {}
 
     def _check_applies(self, given: Mapping[str, Any]) -> None:
         names = self.model.allowed_heads(given.get("heads"), given.get("handle_impossible_answer"))
@@ -110,22 +89,7 @@ class DropPipeline(Pipeline):
             raise InputError("doc_stride cannot apply: this model truncates passages. Add long_passages='windows'.")
 
     def preprocess(self, rows: Any) -> dict[str, Any]:
-        """One dictionary or a list of them, as the arguments of `predict`."""
-        several = isinstance(rows, list | tuple)
-        for row in rows if several else [rows]:
-            if not isinstance(row, Mapping):
-                raise InputError(f"Expected a dictionary with question and context, not {type(row).__name__}.")
-            needed = ["question", "context"] if row.get("table") is None else ["question"]
-            if missing := [name for name in needed if row.get(name) is None]:
-                raise InputError(f"An input has no {' and no '.join(missing)}.")
-        if not several:
-            return {name: rows.get(name) for name in ("question", "context", "table")}
-        rows = [single for row in rows for single in _one_question_each(row)]
-        return {
-            "question": [row["question"] for row in rows],
-            "context": ["" if row.get("context") is None else row["context"] for row in rows],
-            "table": [row.get("table") for row in rows] or None,
-        }
+        return texts_of(rows)
 
     def _forward(self, texts: dict[str, Any], **given: Any) -> dict[str, Any]:
         single = is_one_question(**texts)
@@ -136,7 +100,7 @@ class DropPipeline(Pipeline):
             warnings.warn("A tagged span is longer than max_answer_len, which bounds single spans only.", stacklevel=1)
         return {"ranked": ranked, "single": single}
 
-    def _tagged_beyond(self, answer: Mapping[str, Any], limit: int) -> bool:
+    def _tagged_beyond(self, answer: Answer, limit: int) -> bool:
         spans = answer["answers"] if self.model.heads[answer["type"]].ANSWERS_LISTS else []
         return any(len(self.tokenizer.tokenize(span)) > limit for span in spans)
 
@@ -149,16 +113,6 @@ class DropPipeline(Pipeline):
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         return self.model.push_to_hub(repo_id, **kwargs)
-
-
-def _one_question_each(row: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-    """A dictionary in a list may itself hold lists, of which a string goes with every item."""
-    lists = {name: row[name] for name in ("question", "context") if isinstance(row.get(name), list | tuple)}
-    if not lists:
-        return [row]
-    if len({len(texts) for texts in lists.values()}) > 1:
-        raise InputError(f"An input has {len(row['question'])} questions but {len(row['context'])} contexts.")
-    return [{**row, **dict(zip(lists, texts, strict=True))} for texts in zip(*lists.values(), strict=True)]
 
 
 def _is_stream(rows: Any) -> bool:

@@ -13,11 +13,12 @@ from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from ..model.answers import Answer
 from ..model.config.errors import InputError
 from ..model.config.version import __version__
 from .answerer import Answerer
 from .batching import Batcher, QueueFull, TooLarge
-from .schema import Answer, Asking, Health, Refusal, parse
+from .schema import Asking, Health, Refusal, parse
 
 # A client that stalls would otherwise hold its memory, and hold up a shutdown, for ever.
 BODY_SECONDS = 60
@@ -50,7 +51,7 @@ def build_app(answerer: Answerer, max_request_bytes: int, max_queue: int, worker
     async def answer(request: Request) -> Response:
         """The answers, best first. For several questions, one such list each."""
         asked = answerer.prepare(parse(await _read_body(request, max_request_bytes)), max_queue)
-        found = await _while_connected(request, batcher.submit(asked.rows, asked.parameters))
+        found = await _while_connected(request, batcher.submit(asked.rows, asked.arguments))
         reply = to_json(found[0] if asked.single else found, inf_nan_mode="null")
         return Response(reply, media_type="application/json")
 
@@ -84,7 +85,7 @@ async def _read_body(request: Request, limit: int) -> bytes:
         raise HTTPException(408, _REFUSALS[408], {"Connection": "close"}) from None
 
 
-async def _while_connected(request: Request, work: Coroutine[Any, Any, list[Any]]) -> list[Any]:
+async def _while_connected(request: Request, work: Coroutine[Any, Any, list[list[Answer]]]) -> list[list[Answer]]:
     """Under overload clients give up and ask again, and what nobody awaits must not keep its place in the queue."""
     answering = asyncio.create_task(work)
     leaving = asyncio.ensure_future(request.receive())  # after the body, the only message is that the client left

@@ -6,8 +6,12 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-# From rows and their parameters to one result for each row.
-Answering = Callable[[Sequence[Any], Mapping[str, Any]], list[Any]]
+from ..model.answers import Answer
+from ..model.text.passage import Passage
+
+Row = tuple[str, Passage]  # a question, and what it is asked of
+# From rows and their parameters to each row's answers.
+Answering = Callable[[Sequence[Row], Mapping[str, Any]], list[list[Answer]]]
 
 # A batch takes no further request beyond this many questions, which bounds the wait of its first.
 _BATCH_QUESTIONS = 64
@@ -30,9 +34,9 @@ def check_question_count(count: int, most: int) -> None:
 
 @dataclass(eq=False)
 class _Job:
-    rows: Sequence[Any]
+    rows: Sequence[Row]
     parameters: Mapping[str, Any]
-    result: "asyncio.Future[list[Any]]"
+    result: "asyncio.Future[list[list[Answer]]]"
 
 
 class Batcher:
@@ -52,7 +56,7 @@ class Batcher:
     def waiting(self) -> int:
         return sum(len(job.rows) for job in self._jobs)
 
-    async def submit(self, rows: Sequence[Any], parameters: Mapping[str, Any]) -> list[Any]:
+    async def submit(self, rows: Sequence[Row], parameters: Mapping[str, Any]) -> list[list[Answer]]:
         """The rows' results, or the error that they alone cause. Cancelling gives up their place."""
         check_question_count(len(rows), self.capacity)
         if not rows:

@@ -1,12 +1,13 @@
 """The bodies of requests and replies. They check what arrives, and make the OpenAPI page."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationError
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationError, create_model
+from pydantic_core import ErrorDetails
 
 from ..model.config.errors import InputError
 from ..model.handler import REQUEST
+from ..model.request import ARGUMENTS, REQUEST_PARAMETERS
 
 # A long passage has more distinct answers than could be listed while other clients wait.
 MAX_TOP_K = 100
@@ -30,20 +31,18 @@ class Input(BaseModel):
     )
 
 
-class Parameters(BaseModel):
-    """One that is left out takes the value that the server was started with, or else the model's own."""
+def _field(name: str) -> Any:
+    argument = ARGUMENTS[name]
+    most = MAX_TOP_K if name == "top_k" else argument.most
+    return argument.kind | None, Field(default=None, ge=argument.least, le=most, description=argument.help)
 
-    model_config = ConfigDict(extra="forbid", strict=True)
 
-    top_k: int | None = Field(default=None, ge=1, le=MAX_TOP_K, description="Give up to this many answers, best first.")
-    min_score: float | None = Field(default=None, ge=0, le=1, description="An answer that scores less is empty.")
-    handle_impossible_answer: bool | None = Field(default=None, description="Allow or forbid 'no answer'.")
-    heads: list[str] | None = Field(default=None, description="Answer with these heads only.")
-    max_answer_len: int | None = Field(default=None, description="Tokens in an answer that is one span.")
-    max_question_len: int | None = Field(default=None, description="Tokens of the question that are read.")
-    max_seq_len: int | None = Field(default=None, description="Tokens in a window.")
-    doc_stride: int | None = Field(default=None, description="Tokens that two windows share.")
-    align_to_words: bool | None = Field(default=None, description="Spans start and end at the edges of words.")
+Parameters: Any = create_model(
+    "Parameters",
+    __doc__="One that is left out takes the value that the server was started with, or else the model's own.",
+    __config__=ConfigDict(extra="forbid", strict=True),
+    **{parameter: _field(name) for parameter, name in REQUEST_PARAMETERS.items()},
+)
 
 
 class Asking(BaseModel):
@@ -54,31 +53,6 @@ class Asking(BaseModel):
     inputs: Annotated[Annotated[Input, Tag(_ONE)] | Annotated[list[Input], Tag(_SEVERAL)], _BY_FORM]
     parameters: Parameters | None = None
     options: Any = Field(default=None, description="Ignored. Some of the Hub's clients send it.")
-
-
-class Evidence(BaseModel):
-    """`text` is `[start:end]` of the context, the question or a cell of the table, as `source` says."""
-
-    text: str
-    source: str
-    start: int
-    end: int
-    row: int | None = Field(default=None, description="Of a table's cell. The header is row 0.")
-    column: int | None = None
-
-
-class Answer(BaseModel):
-    answer: str = Field(description="`answers`, joined by commas.")
-    answers: list[str] = Field(description="Empty if there is no answer.")
-    type: str = Field(description="The head that answered.")
-    score: float
-    start: int = Field(description="Of the first evidence in the context, or 0.")
-    end: int
-    expression: str | None = Field(description="The calculation, such as 24 - 20.")
-    evidence: list[Evidence]
-    head_scores: dict[str, float]
-    value: float | None = Field(description="The answer as one number, in the unit of `scale`.")
-    scale: str = Field(description="Empty, thousand, million, billion or percent.")
 
 
 class Refusal(BaseModel):
@@ -99,7 +73,7 @@ def parse(body: bytes) -> Asking:
         raise InputError(f"{' '.join(mistakes)} A request looks like {REQUEST}.") from None
 
 
-def _describe(mistake: Mapping[str, Any]) -> str:
+def _describe(mistake: ErrorDetails) -> str:
     steps = [step for step in mistake["loc"] if step not in (_ONE, _SEVERAL)]
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step:.60}" for step in steps).lstrip(".")
     if mistake["type"] == "missing":

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 from transformers import AutoConfig
 
-from .errors import InputError
+from .errors import InputError, check_value
 from .library_versions import DataclassConfig, refuse_newer_encoder, release_of
 from .version import __version__
 
@@ -33,6 +33,7 @@ def _option(
     choices: Sequence[str] = (),
     *,
     least: float | None = None,
+    most: float | None = None,
     per_call: bool = False,
     shapes_rows: bool = True,
     fixed: bool = False,
@@ -42,7 +43,7 @@ def _option(
     `per_call`: one call of `predict` can change it. `shapes_rows`: changing it changes preprocessed rows.
     `fixed`: trained weights depend on it, so it can never change.
     """
-    metadata = {"help": help, "choices": tuple(choices), "least": least}
+    metadata = {"help": help, "choices": tuple(choices), "least": least, "most": most}
     metadata |= {"per_call": per_call, "shapes_rows": shapes_rows, "fixed": fixed}
     return dataclasses.field(default_factory=lambda: copy.copy(default), metadata=metadata)
 
@@ -77,7 +78,7 @@ class DropConfig(DataclassConfig):
         shapes_rows=False,
     )
     min_score: float = _option(
-        0.0, "Decline where the best answer's score is below this.", least=0, per_call=True, shapes_rows=False
+        0.0, "Decline where the best answer's score is below this.", least=0, most=1, per_call=True, shapes_rows=False
     )
     precision: str = _option(
         "auto",
@@ -243,20 +244,11 @@ class DropConfig(DataclassConfig):
 
     def _check_each(self) -> None:
         for name, option in OPTIONS.items():
-            value, choices, least = getattr(self, name), option.metadata["choices"], option.metadata["least"]
-            if choices and value not in choices:
-                raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-            whole = option.type is int
-            numeric = isinstance(value, int if whole else int | float) and not isinstance(value, bool)
-            if least is not None and value is not None and not (numeric and value >= least):
-                kind = "whole number" if whole else "number"
-                raise InputError(f"{name} must be a {kind} of at least {least}, not {value!r}.")
-            if option.type is bool and not isinstance(value, bool) and (value, name) != (None, "day_first"):
-                raise InputError(f"{name} must be true or false, not {value!r}.")
+            value, rules = getattr(self, name), option.metadata
+            if (name, value) != ("day_first", None):
+                check_value(name, value, option.type, rules["choices"], rules["least"], rules["most"])
             if name.endswith("dropout") and value is not None and value >= 1:
                 raise InputError(f"{name} must be below 1, not {value!r}.")
-        if self.min_score > 1:
-            raise InputError(f"min_score must be a number from 0 to 1, not {self.min_score!r}.")
         numbers = self.standard_numbers
         if not isinstance(numbers, list) or not all(isinstance(n, int | float) and math.isfinite(n) for n in numbers):
             raise InputError(f"standard_numbers must be a list of numbers, not {numbers!r}.")
@@ -290,8 +282,6 @@ class DropConfig(DataclassConfig):
 
 
 OPTIONS = {option.name: option for option in dataclasses.fields(DropConfig) if "least" in option.metadata}
-# What `predict` can change for one call. The other options shape the weights, or apply to training.
-CALL_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.metadata["per_call"])
 
 
 # These number their positions from the padding id plus one.

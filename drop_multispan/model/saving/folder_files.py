@@ -40,7 +40,9 @@ qa = pipeline("question-answering", model=model_id, trust_remote_code=True)
 print(qa(question="By how many points did the Bears win?", context=context))
 ```
 
-An answer has `answer`, `answers` (a list), `type`, `score`, `start`, `end`, `expression`, `evidence` and `head_scores`.
+An answer's `text` is what a person reads. It also has `answer`, `answers` (a list), `value`, `scale`, `type`, `score`,
+`start`, `end`, `expression`, `evidence` and `head_scores`. If it is empty, `reason` says why, and `notes` says what
+was cut or guessed. `help(model.predict)` lists the arguments.
 `handler.py` serves the same answers on an Inference Endpoint."""
 
 _PLAIN_CARD = """---

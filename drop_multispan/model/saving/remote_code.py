@@ -34,6 +34,7 @@ ENTRY_FILES = (
     "handler",
     "answering",
     "answers",
+    "request",
     "selection",
     "loading",
 )
