@@ -19,7 +19,7 @@ from drop_multispan.hub.card import CardFacts, Provenance, render_card
 from drop_multispan.model.calculation.operation_table import OPERATIONS
 from drop_multispan.model.config.configuration_drop import OPTIONS, DropConfig
 from drop_multispan.model.heads.head import Encoded, Head
-from drop_multispan.model.modeling_drop import CALL_OPTIONS
+from drop_multispan.model.request import ARGUMENTS
 from drop_multispan.training.arguments import STORED_ONLY_OPTIONS
 
 ROOT = Path(__file__).parents[1]
@@ -72,7 +72,7 @@ def test_the_recipe_quickstart_trains_a_model_that_the_example_asks(capsys, monk
 def test_the_reference_lists_every_option_and_marks_those_of_a_call():
     rows = re.findall(r"^\| `(\w+)`( †)? \|", (ROOT / "docs/reference/options.md").read_text(), re.M)
     assert {name for name, _ in rows} == set(OPTIONS) - set(STORED_ONLY_OPTIONS)
-    assert {name for name, mark in rows if mark} == set(CALL_OPTIONS)
+    assert {name for name, mark in rows if mark} == ARGUMENTS.keys() & OPTIONS.keys()
 
 
 def test_the_reference_lists_every_operation_and_marks_the_default_ones():

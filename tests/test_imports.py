@@ -35,7 +35,7 @@ MODEL_LAYERS = [
 # Folders of one layer that ship as one file may use each other, as long as no files form a circle.
 ALSO_ALLOWED = {(one, other) for one in BUNDLES for other in BUNDLES if BUNDLES[one] == BUNDLES[other]}
 WITH_TRANSFORMERS = {"torch", "transformers", "huggingface_hub", "numpy", "regex", "safetensors", "tokenizers", "tqdm"}
-WITH_TRANSFORMERS |= {"yaml"}
+WITH_TRANSFORMERS |= {"typing_extensions", "yaml"}
 
 
 def module_of(path):

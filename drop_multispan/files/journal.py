@@ -40,12 +40,12 @@ class Journal:
     def __len__(self) -> int:
         return self._count
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
+    def __iter__(self) -> Iterator[Any]:
         """The answers held so far."""
         rows = self._database.execute("SELECT answer FROM answers ORDER BY rowid LIMIT ?", [self._count])
         return (json.loads(answer) for [answer] in rows)
 
-    def extend(self, answers: Sequence[dict[str, Any]]) -> None:
+    def extend(self, answers: Sequence[object]) -> None:
         rows = [(self._fingerprint, json.dumps(answer)) for answer in answers]
         try:
             with self._database as database:

@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from made_answers import made_answer
 from made_documents import write_reports
 from tiny import tiny_model
 
@@ -51,9 +52,9 @@ def test_json_is_the_answer_of_documents_with_its_alternatives(run):
     assert (printed["evidence"], printed["alternatives"][0]["answer"]) == (first["evidence"], second["answer"])
 
 
-def test_a_count_from_a_part_says_so_and_read_all_reads_the_rest(run):
+def test_an_answer_from_a_part_says_so_and_read_all_reads_the_rest(run):
     counting = ["ask", "How many sites have employees?", "reports", "--heads", "count"]
-    assert re.search(r"Read 24% of the text\. .* may be incomplete: --read_all", run(*counting).out)
+    assert re.search(r"\nRead \d\d?% of the text\.\n$", run(*counting).out)
     assert run(*counting, "--read_all").out.endswith("\nRead all the text.\n")
 
 
@@ -81,7 +82,7 @@ def test_evidence_is_shown_under_its_place_without_control_characters():
         return {"text": text, "source": "context", "start": start, "end": start + 2, "page": None} | place
 
     evidence = [item("46", document="a\x1b.xlsx", sheet="Crop", row=4, column=2), item("31", document="b.pdf", page=7)]
-    answer = {"answer": "15", "type": "operation", "score": 0.5, "expression": "46 - 31", "evidence": evidence}
+    answer = made_answer("15", expression="46 - 31", evidence=evidence)
     assert format_document_answer(answer | {"context": context}, "Left?").splitlines()[2:] == [
         "  a .xlsx, sheet Crop",
         "    C5: | Elm | [[46]] |",

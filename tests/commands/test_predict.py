@@ -3,8 +3,11 @@ import csv
 import io
 import json
 import sys
+from functools import partial
 
+import pandas as pd
 import pytest
+from made_answers import cited, made_answer
 from tiny import tiny_model
 
 from drop_multispan.cli import main
@@ -109,7 +112,7 @@ def test_a_mistake_stops_the_run_and_writes_nothing(run, tmp_path, arguments, me
 def test_evidence_is_highlighted_and_control_characters_are_not_passed_on():
     context = "x" * 60 + " won\x1b\n24-20."
     evidence = [{"source": "context", "start": start, "end": start + 2} for start in (69, 66)]
-    prediction = {"answer": "4", "type": "arithmetic", "score": 0.931, "expression": "24 - 20", "evidence": evidence}
+    prediction = made_answer("4", type="arithmetic", score=0.931, expression="24 - 20", evidence=evidence)
     assert format_answer(prediction, "Q?", context).splitlines() == [
         "4",
         "  arithmetic, 24 - 20, score 0.93",
@@ -122,11 +125,9 @@ def test_evidence_is_highlighted_and_control_characters_are_not_passed_on():
     ("arguments", "allowed"),
     [
         (["MODEL"], None),
-        (["MODEL", "--handle_impossible_answer"], True),
-        (["--handle_impossible_answer", "MODEL"], True),
+        (["--handle_impossible_answer", "true", "MODEL"], True),
         (["MODEL", "--handle_impossible_answer", "False"], False),
         (["--handle_impossible_answer", "false", "MODEL"], False),
-        (["--no-handle_impossible_answer", "MODEL"], False),
     ],
 )
 def test_each_way_to_allow_or_forbid_no_answer(folder, arguments, allowed, capsys):
@@ -138,6 +139,41 @@ def test_each_way_to_allow_or_forbid_no_answer(folder, arguments, allowed, capsy
         assert "needs a model that was trained with the no_answer head" in capsys.readouterr().err
     else:
         assert main(command) == 0
+
+
+def test_an_unsure_answer_says_so_and_how_to_see_the_guess(run, capsys):
+    asked = ["--question", "How many?", "--context", PASSAGE, "--heads", "count"]
+    run(*asked, "--min_score", "1")
+    first, _, why = capsys.readouterr().out.splitlines()
+    assert first == "(no answer)" and "not sure enough" in why and "--min_score 0" in why
+    run(*asked, "--min_score", "0")
+    assert capsys.readouterr().out[0].isdigit()
+
+
+@pytest.mark.filterwarnings("ignore:A question was shortened")
+@pytest.mark.parametrize("output", ["out.csv", "out.tsv", "out.xlsx", "out.json", "out.jsonl"])
+def test_every_format_has_text_reason_and_notes_beside_a_column_that_is_called_text(run, tmp_path, output):
+    (tmp_path / "in.csv").write_text(f"question,text\nHow many points?,{PASSAGE}\n")
+    run("--file", "in.csv", "--output", output, "--heads", "count", "--min_score", "1", "--max_question_length", "1")
+    read = {"xlsx": pd.read_excel, "json": pd.read_json, "jsonl": partial(pd.read_json, lines=True)}
+    read |= {"csv": pd.read_csv, "tsv": pd.read_table}
+    [row] = read[output.partition(".")[2]](output).astype(object).fillna("").to_dict("records")
+    assert (row["text"], row["predicted_text"], row["answer"], row["reason"]) == (PASSAGE, "", "", "unsure")
+    assert "The question is too long" in str(row["notes"])
+
+
+def test_evidence_with_a_role_is_named_and_notes_come_last():
+    question, context, table = "Rent or pay?", "Rent was 840 and pay 430.", [["In thousands"]]
+    evidence = [cited(question, "Rent", "question"), *(cited(context, n, role="compared") for n in ("840", "430"))]
+    evidence.append(cited("In thousands", "thousands", "table", row=0, column=0, role="scale"))
+    answer = made_answer("Rent", type="question_span", expression="840 > 430", evidence=evidence, notes=["A\x1bB."])
+    assert format_answer(answer, question, context, table=table).splitlines()[1:] == [
+        "  question_span, 840 > 430, score 0.50",
+        "  question: [[Rent]] or pay?",
+        "  compared in context: Rent was [[840]] and pay [[430]].",
+        "  scale from table A1: In [[thousands]]",
+        "  note: A B.",
+    ]
 
 
 def test_help_gives_the_models_own_choices(capsys):
@@ -156,7 +192,7 @@ def test_output_in_a_code_page_that_lacks_a_letter_is_escaped(folder, monkeypatc
 def test_cells_and_scale_are_shown_and_an_expression_that_repeats_the_answer_is_not():
     table = [["", "2031"], ["Kites", "$1,200"]]
     evidence = [{"source": "table", "row": 1, "column": 1, "start": 1, "end": 6}]
-    prediction = {"answer": "1200", "type": "operation", "score": 0.5, "expression": "1200", "scale": "million"}
+    prediction = made_answer("1200", expression="1200", scale="million")
     assert format_answer(prediction | {"evidence": evidence}, "Q?", "", table=table).splitlines() == [
         "1200 million",
         "  operation, score 0.50",
@@ -172,5 +208,5 @@ def test_cells_and_scale_are_shown_and_an_expression_that_repeats_the_answer_is_
 def test_a_cell_is_named_by_every_row_of_the_header_above_it(row, column, title):
     table = [["", "Year ended", ""], ["", "2031", "2030"], ["Kites", "1,200", "900"]]
     evidence = [{"source": "table", "row": row, "column": column, "start": 0, "end": 1}]
-    prediction = {"answer": "1", "type": "passage_span", "score": 0.5, "evidence": evidence}
+    prediction = made_answer("1", evidence=evidence)
     assert f"  table {title}: " in format_answer(prediction, "Q?", "", table=table)

@@ -102,6 +102,20 @@ def test_marks_are_whole_words_and_numerals_in_the_question_too(open_report):
     assert (texts(page, ".passage .gold"), texts(page, "h3 .gold")) == (["22,841"], ["Finns"])
 
 
+def test_a_choice_shows_its_comparison_and_an_empty_answer_its_reason(open_report):
+    examples = [Example(id_, "Rent or pay?", "Rent 840, pay 430.", [["pay"]]) for id_ in "ab"]
+    evidence = [{"text": "840", "source": "context", "start": 5, "end": 8, "role": "compared"}]
+    chosen = {"answers": ["Rent"], "expression": "840 > 430", "evidence": evidence}
+    page = open_report(examples, {"a": chosen, "b": {"answers": [], "reason": "unsure", "notes": ["It was cut."]}})
+    assert texts(page, ".passage .predicted") == []
+    assert [line for line in texts(page, "article p") if line != "Gold: pay"] == [
+        "Predicted: Rent, as 840 > 430",
+        "Predicted: (no answer)",
+        "The model is not sure enough of its best guess.",
+        "It was cut.",
+    ]
+
+
 def test_a_table_is_shown_with_its_cells_marked_and_answers_with_their_scale(open_report):
     table = [[MARKUP, "2031", "2030"], ["Kites", "$1,200", "900"]]
     example = Example("a", "How many?", "", [["1200"]], "number", table=table, scale="million", formula="1,200")

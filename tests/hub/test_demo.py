@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 import torch
 from huggingface_hub import SpaceCard
+from made_answers import cited, made_answer
 from made_documents import write_reports
 from tiny import tiny_model
 
@@ -17,7 +18,6 @@ from drop_multispan.cli import main
 from drop_multispan.commands import demo as command
 from drop_multispan.demo.answer_html import show_answer
 from drop_multispan.display.wording import cell_name
-from drop_multispan.model.answers import with_scale
 from drop_multispan.model.tables.finding import find_tables
 
 gradio = pytest.importorskip("gradio")
@@ -30,7 +30,7 @@ QUIET_BROWSER = [
 ]
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 700}
 MARKUP = "It was 24 <b>bold</b> <img src=x onerror=\"document.title='run'\"> ${1+1} {{value}} `x` and 20 &amp; more"
-PICKED = {"answer": "47", "type": "operation", "score": 0.5, "expression": "47", "evidence": [], "head_scores": {}}
+PICKED = made_answer("47", expression="47")
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -44,7 +44,7 @@ def no_analytics(tmp_path_factory):
 def test_evidence_is_marked_once_in_the_text_that_it_comes_from():
     places = [("context", 8, 10), ("context", 0, 3), ("context", 0, 3), ("question", 4, 7)]
     evidence = [{"source": source, "start": start, "end": end} for source, start, end in places]
-    prediction = PICKED | {"answer": "<Ann>", "type": "new_head", "expression": None, "evidence": evidence}
+    prediction = made_answer("<Ann>", type="new_head", evidence=evidence)
     shown = show_answer(prediction, "Did Ann win?", "Ann and Bo won.").partition("<details>")[0]
     assert re.findall("<mark>(.*?)</mark>", shown) == ["Ann", "Ann", "Bo"]
     assert "&lt;Ann&gt;" in shown
@@ -53,14 +53,30 @@ def test_evidence_is_marked_once_in_the_text_that_it_comes_from():
 
 def test_a_number_that_is_only_picked_shows_no_calculation():
     assert "47 = 47" not in show_answer(PICKED, "How long?", "47 yards")
-    assert "(-47) =" not in show_answer(PICKED | {"answer": "-47", "expression": "(-47)"}, "Q?", "(47)")
+    assert "(-47) =" not in show_answer(made_answer("-47", expression="(-47)"), "Q?", "(47)")
     assert "40 + 7 = 47" in show_answer(PICKED | {"expression": "40 + 7"}, "How long?", "40 and 7")
 
 
-@pytest.mark.parametrize("answer", ["300", "$1.8 million", "$2m", "(4.1)bn", "12 %", "7 per cent", "5 boats"])
-def test_the_scale_is_shown_as_the_commands_show_it(answer):
-    shown = show_answer(PICKED | {"answer": answer, "scale": "million"}, "Q?", "C")
-    assert f">{with_scale([answer], 'million')}</h2>" in shown.replace("&#36;", "$")
+def test_a_comparison_is_the_reason_for_a_choice_and_evidence_with_a_role_is_named():
+    context = "In thousands, rent was 840 and pay 430."
+    evidence = [cited(context, "840", role="compared"), cited(context, "In thousands", role="scale")]
+    shown = show_answer(made_answer("rent", expression="840 > 430", evidence=evidence), "Rent or pay?", context)
+    assert '"calculation">840 &gt; 430</p>' in shown
+    assert "<figcaption>scale from the passage; compared in the passage<" in shown
+
+
+def test_an_unsure_answer_says_how_to_see_the_guess():
+    answer = Answerer(tiny_model(heads=["count"], min_score=1.0), None).answer
+    assert re.search("No answer.*not sure enough.*Guess when unsure", answer("How many?", "Ann won."))
+    assert "A count. Confidence" in answer("How many?", "Ann won.", guess=True)
+
+
+@pytest.mark.parametrize(("spans", "expected"), [(["300"], ">300 million</h2>"), ([], "found no answer")])
+def test_a_model_whose_own_code_is_older_is_shown(monkeypatch, spans, expected):
+    model, answer = tiny_model(), made_answer("".join(spans), scale="million" if spans else "")
+    older = {name: value for name, value in answer.items() if name not in ("text", "reason", "notes")}
+    monkeypatch.setattr(model, "predict", lambda question, context: older)
+    assert expected in Answerer(model, None).answer("How much?", "It was 300.")
 
 
 def test_a_large_table_is_cut_down_to_its_headings_and_its_evidence():
@@ -75,16 +91,15 @@ def test_a_large_table_is_cut_down_to_its_headings_and_its_evidence():
     assert f"In the table, cell {cell_name(20, 27)}<" in shown
 
 
-def test_a_count_from_part_of_a_document_says_that_it_may_be_incomplete():
-    count = PICKED | {"type": "count", "share_read": 0.004}
-    shown = show_answer(count | {"partial": True}, "Q?", "C")
-    assert "under 1% of the document" in shown and "may be incomplete" in shown
-    assert "incomplete" not in show_answer(count | {"partial": False}, "Q?", "C")
+def test_an_answer_from_part_of_a_document_says_how_much_was_read():
+    answer = PICKED | {"share_read": 0.004}
+    assert "Read under 1% of the text" in show_answer(answer | {"partial": True}, "Q?", "C")
+    assert "of the text" not in show_answer(answer | {"partial": False}, "Q?", "C")
 
 
 def test_a_passage_that_the_model_truncates_is_said_to_be_cut():
     answer = Answerer(tiny_model(long_passages="truncate"), None).answer
-    assert "The passage is too long. The model read only" in answer("Who?", "Ann won. " * 400)
+    assert "The passage is too long. The model read it only" in answer("Who?", "Ann won. " * 400)
     assert "too long" not in answer("Who?", "Ann won. ")
 
 
@@ -103,6 +118,7 @@ def test_the_space_runs_by_itself_on_the_pushed_revision_and_on_a_gpu_if_there_i
     space = hub.repos["spaces/owner/m"]
     assert space.private
     for name, content in space.files().items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
     card = SpaceCard.load(tmp_path / "README.md").data
     assert (card.sdk, card.models) == ("gradio", ["owner/m"])
@@ -117,6 +133,7 @@ def test_the_space_runs_by_itself_on_the_pushed_revision_and_on_a_gpu_if_there_i
         runpy.run_path(str(tmp_path / card.app_file), run_name="__main__")
     answer = next(event.fn for event in app.page.fns.values() if event.api_name == "answer")
     assert answer("Who?", "Name\tGoals\nAnn\t3") == expected
+    assert answer.__module__ == "drop_demo.demo.page"
     assert devices == ["cuda"]
     assert not any(isinstance(block, gradio.File) for block in app.page.blocks.values())
 
@@ -301,7 +318,7 @@ def test_problems_and_cuts_are_told_in_a_visitors_words_and_announced(page, expe
         ("", "Ann had 31.", "Type a question."),
         ("Who?", " ", "Paste a passage or a table, or upload a document."),
         ("Who? " * 2001, "Ann had 31.", "The question is too long: it has 10,005 characters, and the limit is 10,000."),
-        ("Who won? " * 100, "Ann had 31.", "The question is too long. The model read only its first"),
+        ("Who won? " * 100, "Ann had 31.", "The question is too long. The model read it only up to"),
     ]:
         ask(page, question, passage)
         expect(page.locator("#result .note")).to_contain_text(message)

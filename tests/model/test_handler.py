@@ -15,7 +15,7 @@ ASKED = {"question": "Who kicked field goals?", "context": "The Bears won 24-20,
 
 @pytest.fixture(scope="module")
 def model():
-    return tiny_model()
+    return tiny_model(heads=["passage_span", "multi_span", "count", "operation"], operations=["days_between"])
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +53,15 @@ def test_the_clients_parameters_reach_the_model(client, model):
     replies = client.question_answering(**ASKED, **shared, max_answer_len=2, max_seq_len=32, max_question_len=16)
     expected = model.predict(**ASKED, **shared, max_answer_length=2, max_seq_length=32, max_question_length=16)
     assert [dict(reply) for reply in replies] == approximately(expected)
+
+
+def test_day_first_and_min_score_reach_the_model(handler):
+    def ask(**parameters):
+        dates = {"question": "How many days between them?", "context": "From 03/05/2020 to 04/05/2020."}
+        return handler({"inputs": dates, "parameters": {"heads": ["operation"], "top_k": 4, **parameters}})
+
+    assert ["31" in [answer["text"] for answer in ask(day_first=first)] for first in (True, False)] == [False, True]
+    assert ask(min_score=1)[0]["reason"] == "unsure"
 
 
 def test_the_client_sees_why_a_request_was_refused(client):

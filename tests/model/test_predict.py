@@ -75,6 +75,9 @@ def test_an_answer_is_a_plain_dictionary_scored_by_head_and_derivation(model):
     output = model(**model.processor(QUESTION, CONTEXT))
     counts = output.head_outputs["count"]["counts"][0]
     assert json.loads(json.dumps(result)) == {
+        "text": result["answer"],
+        "reason": None,
+        "notes": [],
         "answer": str(counts.argmax().item()),
         "answers": [str(counts.argmax().item())],
         "type": "count",

@@ -16,8 +16,8 @@ from huggingface_hub.errors import BadRequestError
 from tiny import tiny_model
 
 from drop_multispan import Answer, generate
-from drop_multispan.model.handler import PARAMETERS
-from drop_multispan.serving import app, schema
+from drop_multispan.model.request import REQUEST_PARAMETERS
+from drop_multispan.serving import app
 from drop_multispan.serving.answerer import Answerer
 from drop_multispan.serving.server import Server, listen
 
@@ -37,7 +37,7 @@ class Watched(Answerer):
         self.batches.clear()
 
     def answer(self, rows, parameters):
-        self.batches.append(questions := [row["question"] for row in rows])
+        self.batches.append(questions := [question for question, _ in rows])
         assert self.free.wait(PATIENCE)
         if "Crash?" in questions:
             raise RuntimeError("a secret of the server")
@@ -275,7 +275,7 @@ def test_the_openapi_page_needs_no_other_host_and_describes_the_real_fields(serv
     openapi = served.call("GET", "/openapi.json")[1]
     schemas = openapi["components"]["schemas"]
     assert set(re.findall(r'"#/components/schemas/(\w+)"', json.dumps(openapi))) <= set(schemas)
-    assert set(schemas["Parameters"]["properties"]) == set(PARAMETERS)
-    assert set(schema.Answer.model_fields) == set(Answer.__annotations__)
+    assert set(schemas["Parameters"]["properties"]) == set(REQUEST_PARAMETERS)
+    assert set(schemas["Answer"]["properties"]) == set(Answer.__annotations__)
     [example] = openapi["paths"]["/"]["post"]["requestBody"]["content"]["application/json"]["schema"]["examples"]
     assert served.call("POST", "/", json.dumps(example))[0] == 200

@@ -46,7 +46,7 @@ def test_a_folder_answers_the_same_without_the_package_however_often_it_is_saved
 
 def test_shipped_code_is_few_files_needs_only_what_transformers_installs_and_hides_no_module(tmp_path):
     allowed = {"torch", "transformers", "huggingface_hub", "numpy", "regex", "safetensors", "tokenizers", "tqdm"}
-    allowed |= {"yaml", *sys.stdlib_module_names}
+    allowed |= {"yaml", "typing_extensions", *sys.stdlib_module_names}
     tiny_model().save_pretrained(tmp_path)
     shipped = list(tmp_path.glob("*.py"))
     assert 0 < len(shipped) <= 15
