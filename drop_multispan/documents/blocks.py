@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import regex
 
+from ..model.tables.conventions import Conventions
+
 # The level of a heading that only its looks mark as one, which is below HTML's six.
 MINOR_HEADING = 7
 MAX_HEADING_CHARS = 120
@@ -19,6 +21,7 @@ class Heading(NamedTuple):
     text: str
     level: int  # 1 is the highest
     page: int | None = None
+    sheet: str | None = None  # that starts here
 
 
 class Paragraph(NamedTuple):
@@ -41,9 +44,11 @@ class Table(NamedTuple):
     header: Sequence[Row]
     body: Sequence[Row]
     captions: Sequence[Paragraph] = ()
-    sheet: str | None = None
+    scale_note: Paragraph | None = None  # such as "in thousands", from further up than its captions
     first_column: int = 0  # where a sheet's table starts
     runs_on: bool = False
+    goes_on: bool = False  # more of its rows follow
+    conventions: Conventions = Conventions()  # settled from all its rows, before it is cut
 
 
 Block = Heading | Paragraph | Table

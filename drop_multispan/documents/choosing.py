@@ -4,9 +4,11 @@ The model's score says how sure it is if the excerpt is the right one. It can be
 about something else, so each score is weighed by how well its excerpt matched the question.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
+from ..model.answers import Answer, DocumentAnswer
+from ..model.checks.whole import PART_OF_A_TABLE
 from ..model.text.words import answer_key
 from .excerpts import Excerpt
 
@@ -14,7 +16,8 @@ from .excerpts import Excerpt
 SHARPNESS = 6
 LEAST_WEIGHT = 0.05  # a lighter excerpt is not read, and a lower score does not overrule the best match's decline
 
-Answer = dict[str, Any]
+INCOMPLETE = "This count or list is from one excerpt, and may be incomplete."
+_GATHERING_HEADS = ("count", "multi_span")
 
 
 class Reading(NamedTuple):
@@ -22,6 +25,7 @@ class Reading(NamedTuple):
 
     excerpt: Excerpt
     weight: float
+    share: float  # of the documents' text
     answers: Sequence[Answer]
 
 
@@ -29,33 +33,51 @@ def weight_of(match: float) -> float:
     return match**SHARPNESS
 
 
-def best_answers(readings: Sequence[Reading], min_score: float) -> list[Answer]:
+def best_answers(readings: Sequence[Reading], min_score: float, gathers_rows: bool) -> list[DocumentAnswer]:
     """Distinct answers, the best first, or one empty answer. `readings` start with the best match.
 
-    Most excerpts do not hold the answer, so a decline on one says nothing against an answer on another.
+    Most excerpts do not hold the answer, so finding nothing in one says nothing against an answer in another.
+    An objection is different: the answer belongs in that excerpt, and cannot be given.
     """
-    found = [
-        _in_documents(answer, reading)
-        for reading in readings
-        if reading.answers[0]["answers"]
-        for answer in reading.answers
-        if answer["answers"]
-    ]
-    first = _in_documents(readings[0].answers[0], readings[0])
+    by_excerpt = [[_in_documents(answer, reading, gathers_rows) for answer in reading.answers] for reading in readings]
+    first = by_excerpt[0][0]
+    if _is_objection(first):
+        return [first]
     least = min_score if first["answers"] else max(min_score, LEAST_WEIGHT)
-    distinct: dict[frozenset[Any], Answer] = {}
+    found = [answer for answers in by_excerpt if answers[0]["answers"] for answer in answers if answer["answers"]]
+    distinct: dict[Hashable, DocumentAnswer] = {}
     for answer in sorted(found, key=lambda answer: -answer["score"]):
         if answer["score"] >= least:
             distinct.setdefault(_key(answer), answer)
-    return list(distinct.values()) or [first]
+    too_large = (answers[0] for answers in by_excerpt if answers[0]["reason"] == "too_large")
+    return list(distinct.values()) or [next(too_large, first)]
 
 
-def _key(answer: Answer) -> frozenset[Any]:
+def _is_objection(answer: Answer) -> bool:
+    """A check that rules an answer out says why in a note, and leaves it the type of the head that gave it."""
+    is_ruled_out = answer["reason"] == "not_found" and answer["type"] != "no_answer" and bool(answer["notes"])
+    return is_ruled_out or answer["reason"] == "too_large"
+
+
+def _key(answer: Answer) -> Hashable:
     if answer["value"] is not None:
-        return frozenset([(answer["value"], answer["scale"])])
+        return answer["value"], answer["scale"]
     return frozenset(map(answer_key, answer["answers"]))
 
 
-def _in_documents(answer: Answer, reading: Reading) -> Answer:
-    evidence = [reading.excerpt.located(item) for item in answer["evidence"]]
-    return answer | {"score": answer["score"] * reading.weight, "evidence": evidence, "context": reading.excerpt.text}
+def _in_documents(given: Answer, reading: Reading, gathers_rows: bool) -> DocumentAnswer:
+    excerpt = reading.excerpt
+    answer: DocumentAnswer = {
+        **given,
+        "score": given["score"] * reading.weight,
+        "evidence": [excerpt.located(item) for item in given["evidence"]],
+        "context": excerpt.text,
+        "share_read": reading.share,
+        "partial": reading.share < 1,
+    }
+    if gathers_rows and excerpt.cuts_a_table and answer["reason"] and not _is_objection(answer):
+        answer.update({"reason": "too_large", "notes": [PART_OF_A_TABLE.note, *answer["notes"]]})
+    is_from_table = bool(answer["evidence"]) and all("row" in item for item in answer["evidence"])
+    if answer["partial"] and answer["answers"] and answer["type"] in _GATHERING_HEADS and not is_from_table:
+        answer["notes"] = [*answer["notes"], INCOMPLETE]
+    return answer

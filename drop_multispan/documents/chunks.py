@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 import regex
 
 from ..model.english.sentences import split_sentences
+from ..model.tables.conventions import settle_conventions
 from .blocks import Block, Heading, Paragraph, Row, Table
 
 LEAST_TOKENS = 60  # shorter paragraphs of one section are searched together
@@ -29,6 +30,10 @@ class Chunk(NamedTuple):
         """Its words, for the search."""
         return " ".join(text for block in self.blocks for text in _texts(block))
 
+    @property
+    def continues_table(self) -> bool:
+        return _is_later_rows(self.blocks[0])
+
 
 def count_tokens(text: str) -> int:
     """About as many as an encoder's tokenizer gives. The index is made before a model is chosen."""
@@ -42,12 +47,16 @@ def chunks_of(document: str, blocks: Sequence[Block]) -> Iterator[Chunk]:
         for part in (part for block in section for part in _parts(block)):
             tokens = _tokens(part)
             is_whole = size >= LEAST_TOKENS and not part.runs_on
-            if group and (is_whole or size + tokens > MAX_TOKENS + LEAST_TOKENS):
+            if group and (is_whole or _is_later_rows(part) or size + tokens > MAX_TOKENS + LEAST_TOKENS):
                 yield Chunk(document, headings, group, size)
                 group, size = [], 0
             group.append(part)
             size += tokens
         yield Chunk(document, headings, group, size)
+
+
+def _is_later_rows(block: Paragraph | Table) -> bool:
+    return isinstance(block, Table) and block.runs_on
 
 
 def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[Heading, ...], list[Paragraph | Table]]]:
@@ -79,8 +88,10 @@ def _parts(block: Paragraph | Table) -> Iterator[Paragraph | Table]:
     """A long paragraph is cut between sentences, and a long table between rows."""
     if isinstance(block, Table):
         room = max(MAX_TABLE_TOKENS - _tokens(block._replace(body=[])), MAX_TABLE_TOKENS // 2)
-        for number, rows in enumerate(_even_groups(block.body, _row_tokens, room)):
-            yield block._replace(body=rows, runs_on=number > 0)
+        conventions = settle_conventions([row.cells for row in [*block.header, *block.body]])
+        groups = list(_even_groups(block.body, _row_tokens, room))
+        for number, rows in enumerate(groups, 1):
+            yield block._replace(body=rows, runs_on=number > 1, goes_on=number < len(groups), conventions=conventions)
     elif _tokens(block) <= MAX_TOKENS:
         yield block
     else:

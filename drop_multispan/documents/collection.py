@@ -1,17 +1,19 @@
 """`Documents`: files that are read and indexed once, and then asked."""
 
 import logging
-import math
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from .. import ready
 from ..files.options import ReadOptions
-from ..model.answers import at_least
+from ..model.answers import DocumentAnswer, declined
 from ..model.config.errors import InputError
+from ..model.english.cues import GATHERS_ROWS
+from ..model.modeling_drop import DropModel
 from .choosing import LEAST_WEIGHT, Reading, best_answers, weight_of
 from .chunks import Chunk, chunks_of
 from .excerpts import Excerpt
@@ -21,6 +23,11 @@ from .search import Hit, Index
 logger = logging.getLogger(__name__)
 
 MAX_EXCERPTS = 4
+# A table of up to this many tokens is read whole: always, and for a total, a count, a ranking or a list.
+TABLE_TOKENS = 1000
+GATHERED_TABLE_TOKENS = 8000
+
+_LOADING = threading.Lock()
 
 PathName = str | os.PathLike[str]
 
@@ -59,29 +66,41 @@ class Documents:
     def __repr__(self) -> str:
         return f"<Documents: {len(self.paths):,} read, {len(self.skipped):,} skipped>"
 
+    @overload
+    def ask(
+        self, question: str, model: DropModel | None = None, *, top_k: int, **rest: Any
+    ) -> list[DocumentAnswer]: ...
+
+    @overload
+    def ask(
+        self, question: str, model: DropModel | None = None, *, top_k: None = None, **rest: Any
+    ) -> DocumentAnswer: ...
+
     def ask(
         self,
         question: str,
-        model: Any = None,
+        model: DropModel | None = None,
         *,
         max_excerpts: int = MAX_EXCERPTS,
         read_all: bool = False,
         top_k: int | None = None,
         min_score: float | None = None,
         **settings: Any,
-    ) -> Any:
+    ) -> DocumentAnswer | list[DocumentAnswer]:
         """The best answer in the excerpts that match the question, as `model.predict` gives one; by the ready model.
 
         Each piece of evidence also has its `document` and `page`, and the answer has three more fields:
         `context` is the excerpt that gave the answer, which every `start` and `end` indexes;
-        `share_read` is the share of the documents' text that the model read, from 0 to 1;
-        `partial` says that `context` is not the whole text, so that a count or a list may be incomplete.
+        `share_read` is that excerpt's share of the documents' text, from 0 to 1;
+        `partial` says that `context` is not the whole text.
 
         `read_all` reads all the text as one passage. With `top_k`, the result is a list of up to that many answers.
         `min_score` and the other `settings`, such as `handle_impossible_answer`, are those of `model.predict`.
         """
         if not isinstance(question, str):
             raise InputError(f"question must be a string, not {type(question).__name__}.")
+        if not question.strip():
+            raise InputError("The question is empty.")
         if isinstance(max_excerpts, bool) or not isinstance(max_excerpts, int) or max_excerpts < 1:
             raise InputError(f"max_excerpts must be a whole number of at least 1, not {max_excerpts!r}.")
         if taken := sorted(settings.keys() & {"context", "table"}):
@@ -90,23 +109,33 @@ class Documents:
         if not hasattr(model, "allowed_heads"):
             raise InputError(f"model must be one that drop_multispan.load gives, not {type(model).__name__}.")
 
-        hits = [Hit(range(len(self._chunks)), 1.0)] if read_all else self._index.find(question, max_excerpts)
-        partial, nothing_matches = len(hits[0].chunks) < len(self._chunks), not hits[0].match
+        gathers_rows = bool(GATHERS_ROWS.search(question.lower()))
+        if read_all:
+            hits = [Hit(range(len(self._chunks)), 1.0)]
+        else:
+            hits = self._index.find(question, max_excerpts, GATHERED_TABLE_TOKENS if gathers_rows else TABLE_TOKENS)
+        is_arbitrary = not hits[0].match and len(hits[0].chunks) < len(self._chunks)  # no word of the question occurs
         hits = [hit for hit in hits if weight_of(hit.match) >= LEAST_WEIGHT] or [hits[0]._replace(match=1.0)]
         excerpts = [Excerpt(self._chunks[hit.chunks.start : hit.chunks.stop]) for hit in hits]
         if read_all:
             _check_length(excerpts[0].text, settings.get("max_passage_chars", model.config.max_passage_chars))
-        texts = [excerpt.text for excerpt in excerpts]
-        results = model.predict(question, texts, top_k=1 if top_k is None else top_k, min_score=min_score, **settings)
-        if nothing_matches and partial and settings.get("handle_impossible_answer") is not False:
-            results = [at_least(math.inf, results[0])]  # the excerpt is only the first that came to hand
+
+        may_decline = settings.get("handle_impossible_answer") is not False
+        if min_score is None:
+            min_score = model.config.min_score if may_decline else 0
+        questions, passages = [question] * len(excerpts), [excerpt.passage for excerpt in excerpts]
+        results = model.predict(
+            questions, passages, top_k=1 if top_k is None else top_k, min_score=min_score, **settings
+        )
+        if is_arbitrary and may_decline:
+            results = [[declined(results[0][0], "not_found")]]
         readings = [
-            Reading(excerpt, weight_of(hit.match), answers)
+            Reading(
+                excerpt, weight_of(hit.match), sum(chunk.tokens for chunk in excerpt.chunks) / self._tokens, answers
+            )
             for hit, excerpt, answers in zip(hits, excerpts, results, strict=True)
         ]
-        read = sum(chunk.tokens for excerpt in excerpts for chunk in excerpt.chunks)
-        extent = {"share_read": read / self._tokens, "partial": partial}
-        answers = [answer | extent for answer in best_answers(readings, min_score or 0)]
+        answers = best_answers(readings, min_score, gathers_rows)
         return answers[0] if top_k is None else answers[:top_k]
 
     def _files(self, given: list[Path]) -> Iterator[Path]:
@@ -127,7 +156,7 @@ class Documents:
         logger.warning("Skipped %s", message)
 
 
-def _as_paths(given: Any) -> list[Path]:
+def _as_paths(given: object) -> list[Path]:
     names = list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
     if not names or not all(isinstance(name, str | os.PathLike) and os.fspath(name) for name in names):
         raise InputError("Documents takes the path of a file or a folder, or a list of such paths.")
@@ -139,7 +168,7 @@ def _as_paths(given: Any) -> list[Path]:
     return [Path(name).expanduser() for name in names]
 
 
-def _check_length(text: str, limit: Any) -> None:
+def _check_length(text: str, limit: object) -> None:
     if isinstance(limit, int) and len(text) > limit:
         raise InputError(
             f"read_all would read {len(text):,} characters as one passage; max_passage_chars is {limit:,}. "
@@ -147,6 +176,12 @@ def _check_length(text: str, limit: Any) -> None:
         )
 
 
+def _ready_model() -> DropModel:
+    """Threads that come together wait for one copy."""
+    with _LOADING:
+        return _load_once()
+
+
 @cache
-def _ready_model() -> Any:
+def _load_once() -> DropModel:
     return ready.load()

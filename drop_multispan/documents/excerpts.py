@@ -1,15 +1,18 @@
 """Chunks written out as one text for the model, and the way back from that text to documents, pages and cells."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from ..model.answers import EvidenceItem
+from ..model.tables.table import Place, PlacedTable
+from ..model.text.passage import Passage
 from .blocks import Block, Heading, Paragraph, Row, Table
 from .chunks import Chunk
 
 
-class _Place(NamedTuple):
-    """Where the text from `start` up to the next place came from."""
+class _Origin(NamedTuple):
+    """Where the text from `start` up to the next origin came from."""
 
     start: int
     document: str
@@ -20,33 +23,71 @@ class _Place(NamedTuple):
 
 
 class _Writer:
-    """Writes headings and paragraphs as plain lines, and tables as Markdown, which the model reads as tables."""
+    """Writes headings and paragraphs as plain lines and tables as Markdown, and records where each cell stands."""
 
     def __init__(self) -> None:
         self.parts: list[str] = []
-        self.places: list[_Place] = []
+        self.origins: list[_Origin] = []
         self.document = ""
+        self._sheet: str | None = None
         self._length = 0
-        self._in_paragraph = self._in_table = False
+        self._last: Block | None = None
+        self._tables: list[PlacedTable] = []
+        self._rows: list[tuple[Place, ...]] = []  # of the table that is being written
+        self._has_first_row = True
+        self._section_starts: list[int] = []
+        self._above: list[str] = []  # the lines since the last table, in this section
+
+    def start_document(self, name: str) -> None:
+        self.document, self._sheet = name, None
+        self._start_section()
 
     def write(self, block: Block) -> None:
         if isinstance(block, Table):
-            if not (block.runs_on and self._in_table):
-                self._write_top(block)
-            for row in block.body:
-                self._write_row(row, block)
+            self._write_table(block)
         else:
-            runs_on = isinstance(block, Paragraph) and block.runs_on and self._in_paragraph
+            if isinstance(block, Heading):
+                self._sheet = block.sheet or self._sheet
+                self._start_section()
+            runs_on = isinstance(block, Paragraph) and block.runs_on and isinstance(self._last, Paragraph)
             self._add(" " if runs_on else "\n\n" if self.parts else "")
-            self.places.append(_Place(self._length, self.document, block.page))
+            self.origins.append(_Origin(self._length, self.document, block.page, self._sheet))
             self._add(block.text)
-        self._in_paragraph, self._in_table = isinstance(block, Paragraph), isinstance(block, Table)
+            self._above.append(block.text)
+        self._last = block
+
+    def passage(self) -> Passage:
+        """A table takes its scale only from its own section, and so never from another sheet or file."""
+        edges = [0, *self._section_starts, self._length]
+        placed = []
+        for table in self._tables:
+            following = bisect_right(edges, table.start)
+            if len(table.rows) > table.header_rows:
+                placed.append(table._replace(rows=tuple(table.rows), scope=(edges[following - 1], edges[following])))
+        return Passage("".join(self.parts), placed=tuple(placed))
+
+    def _start_section(self) -> None:
+        self._section_starts.append(self._length)
+        self._above = []
+
+    def _write_table(self, table: Table) -> None:
+        if not (table.runs_on and isinstance(self._last, Table)):
+            self._write_top(table)
+        for row in table.body:
+            self._write_row(row, table)
+        whole = self._has_first_row and not table.goes_on
+        self._tables[-1] = self._tables[-1]._replace(end=self._length, whole=whole)
 
     def _write_top(self, table: Table) -> None:
+        if table.scale_note and not any(table.scale_note.text in line for line in self._above):
+            self.write(table.scale_note)
         for caption in table.captions:
             self.write(caption)
-        first, *others = table.header
         self._add("\n" if self.parts else "")
+        start = self._length + len("\n" if self.parts else "")
+        self._rows, self._has_first_row, self._above = [], not table.runs_on, []
+        self._tables.append(PlacedTable(self._rows, len(table.header), start, start, table.conventions))
+        first, *others = table.header
         self._write_row(first, table)
         self._add("\n|" + " --- |" * len(first.cells))
         for row in others:
@@ -54,14 +95,20 @@ class _Writer:
 
     def _write_row(self, row: Row, table: Table) -> None:
         self._add("\n|" if self.parts else "|")
+        places = []
         for column, cell in enumerate(row.cells, table.first_column):
-            self.places.append(_Place(self._length, self.document, row.page, table.sheet, row.number, column))
-            self._add(" " + cell.replace("|", r"\|") + " |")
+            self.origins.append(_Origin(self._length, self.document, row.page, self._sheet, row.number, column))
+            self._add(" ")
+            places.append(self._add(cell.replace("|", r"\|")))
+            self._add(" |")
+        self._rows.append(tuple(places))
 
-    def _add(self, text: str) -> None:
+    def _add(self, text: str) -> Place:
+        start = self._length
         if text:
             self.parts.append(text)
             self._length += len(text)
+        return start, self._length
 
 
 def write_blocks(blocks: Iterable[Block]) -> str:
@@ -80,21 +127,26 @@ class Excerpt:
         above: Sequence[Heading] = ()
         for chunk in chunks:
             if chunk.document != writer.document:
-                writer.document, above = chunk.document, ()
+                writer.start_document(chunk.document)
+                above = ()
             for heading in chunk.headings:
                 if not any(heading is written for written in above):
                     writer.write(heading)
             above = chunk.headings
             for block in chunk.blocks:
                 writer.write(block)
-        self.text, self._places = "".join(writer.parts), writer.places
+        self.passage, self._origins = writer.passage(), writer.origins
+        self.text = self.passage.context
+        self.cuts_a_table = not all(table.whole for table in self.passage.placed or ())
 
-    def located(self, evidence: Mapping[str, Any]) -> dict[str, Any]:
-        """The model's evidence with its document and page, and with its cell as the whole table or sheet numbers it."""
-        quoted = {name: evidence[name] for name in ("text", "source", "start", "end")}
-        if evidence["source"] != "context":
-            return quoted | {"document": None, "page": None}
-        place = self._places[max(bisect_right(self._places, evidence["start"], key=lambda place: place.start) - 1, 0)]
-        cell = {"sheet": place.sheet, "row": place.row, "column": place.column}
-        known = {name: value for name, value in cell.items() if value is not None}
-        return quoted | {"document": place.document, "page": place.page} | known
+    def located(self, evidence: EvidenceItem) -> EvidenceItem:
+        located: EvidenceItem = {**evidence, "document": None, "page": None}
+        if evidence["source"] == "context":
+            following = bisect_right(self._origins, evidence["start"], key=lambda origin: origin.start)
+            origin = self._origins[max(following - 1, 0)]
+            located.update({"document": origin.document, "page": origin.page})
+            if origin.sheet is not None:
+                located["sheet"] = origin.sheet
+            if origin.row is not None and origin.column is not None:
+                located.update({"row": origin.row, "column": origin.column})
+        return located

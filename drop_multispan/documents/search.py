@@ -47,15 +47,18 @@ class Index:
             terms.append(self._terms(" ".join([*titles, chunk.text])))
         self._words, self._pairs = _Bm25(terms), _Bm25([_pairs(words) for words in terms])
         self._follows = [before.document == after.document for before, after in pairwise(chunks)]
+        starts = [index for index, chunk in enumerate(chunks) if not chunk.continues_table]
+        runs = [range(start, stop) for start, stop in pairwise([*starts, len(chunks)])]
+        self._whole_table = [run for run in runs for _ in run]  # for each chunk, all those that its table is cut into
 
-    def find(self, question: str, count: int) -> list[Hit]:
-        """Up to `count` excerpts that share no chunk, the best first."""
+    def find(self, question: str, count: int, table_tokens: int) -> list[Hit]:
+        """Up to `count` excerpts that share no chunk, the best first. A table of up to `table_tokens` is not cut."""
         scores = self._scores(question)
         best = scores.max()
         left = scores.copy()
         hits: list[Hit] = []
         while len(hits) < count and left[index := int(left.argmax())] >= 0:
-            chunks = self._around(index, left)
+            chunks = self._with_whole_tables(self._around(index, left), table_tokens)
             hits.append(Hit(chunks, float(scores[index] / best) if best else 0.0))
             left[chunks.start : chunks.stop] = -1
         return hits
@@ -81,6 +84,12 @@ class Index:
             chosen = max(fitting, key=lambda neighbour: scores[neighbour])
             room -= costs[chosen]
             start, stop = min(start, chosen), max(stop, chosen + 1)
+
+    def _with_whole_tables(self, chunks: range, limit: int) -> range:
+        for table in (self._whole_table[chunks[0]], self._whole_table[chunks[-1]]):
+            if sum(self._chunks[index].tokens for index in table) <= limit:
+                chunks = range(min(chunks.start, table.start), max(chunks.stop, table.stop))
+        return chunks
 
     def _cost(self, index: int, beside: int) -> int:
         chunk, shown = self._chunks[index], self._chunks[beside].headings

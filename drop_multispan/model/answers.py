@@ -59,9 +59,9 @@ class Answer(TypedDict):
 class DocumentAnswer(Answer):
     """What `Documents.ask` returns."""
 
-    context: str
-    partial: bool
-    share_read: float
+    context: str  # the excerpt that gave the answer, which every `start` and `end` indexes
+    share_read: float  # that excerpt's share of the documents' text
+    partial: bool  # whether the documents have more text
 
 
 def with_scale(spans: Sequence[str], scale: str | None) -> str:

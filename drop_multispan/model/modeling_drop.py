@@ -31,7 +31,7 @@ from .processing_drop import DropProcessor
 from .request import checked, listing_arguments
 from .saving.folder_files import find_card, license_on
 from .saving.saving_mixin import SavingMixin
-from .text.passage import is_one_question, paired
+from .text.passage import Passage, is_one_question, paired
 
 BORROWED_HEAD_BIAS = 2.0  # a head that comes trained answers until the others have learned something
 ADDED_HEAD_BIAS = -3.0  # and a head added to a trained model waits until it has
@@ -283,14 +283,14 @@ class DropModel(SavingMixin, PreTrainedModel):
 
     @overload
     def predict(
-        self, question: Sequence[str], context: Sequence[str] | None = None, *, top_k: int, **settings: Any
+        self, question: Sequence[str], context: Sequence[str | Passage] | None = None, *, top_k: int, **settings: Any
     ) -> list[list[Answer]]: ...
 
     @listing_arguments
     def predict(
         self,
         question: str | Sequence[str],
-        context: str | Sequence[str] | None = None,
+        context: str | Sequence[str | Passage] | None = None,
         *,
         table: Any = None,
         top_k: int | None = None,

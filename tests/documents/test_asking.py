@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -5,11 +8,12 @@ from made_documents import RESULTS, write_reports
 from tiny import tiny_model
 
 from drop_multispan import Documents, InputError
-from drop_multispan.documents import blocks
-from drop_multispan.documents.choosing import Reading, best_answers
+from drop_multispan.documents import blocks, collection
+from drop_multispan.documents.choosing import INCOMPLETE, Reading, best_answers
 from drop_multispan.documents.chunks import Chunk, chunks_of, count_tokens
 from drop_multispan.documents.excerpts import Excerpt, write_blocks
 from drop_multispan.documents.search import EXCERPT_TOKENS
+from drop_multispan.model.answers import declined
 
 FILLER = "The weather stayed mild and nothing of note happened in the valley during that long and quiet week. " * 5
 
@@ -86,14 +90,14 @@ def test_a_short_document_is_answered_as_predict_answers_it(tmp_path, model, mon
 
 
 def test_a_question_that_shares_no_word_with_the_documents_is_declined_unless_that_is_forbidden(diary, model):
-    assert diary.ask("Who is the mayor?", model, heads=["count"])["answers"] == []
+    assert diary.ask("Who is the mayor?", model, heads=["count"])["reason"] == "not_found"
     assert diary.ask("Who is the mayor?", model, heads=["count"], handle_impossible_answer=False)["answers"]
 
 
 def test_the_settings_of_predict_are_honoured(diary, model):
     assert diary.ask("Otters?", model, heads=["no_answer"])["answers"] == []
     assert diary.ask("Otters?", model, heads=["no_answer", "count"], handle_impossible_answer=False)["type"] == "count"
-    assert diary.ask("Otters?", model, heads=["count"], min_score=0.9)["answers"] == []
+    assert diary.ask("Otters?", model, heads=["count"], min_score=0.9)["reason"] == "unsure"
     assert len({answer["answer"] for answer in diary.ask("Weather?", model, heads=["count"], top_k=3)}) == 3
 
 
@@ -103,14 +107,58 @@ def test_a_wrong_argument_is_named(diary, model, wrong):
         diary.ask("Otters?", **{"model": model} | wrong)
 
 
-def chosen(*readings, min_score=0):
-    """Each reading is its weight, its answer and that answer's score."""
+def test_the_config_s_min_score_applies_unless_declining_is_forbidden(diary, model):
+    wary = model.with_options(min_score=0.9)
+    assert diary.ask("Otters?", wary, heads=["count"])["reason"] == "unsure"
+    assert diary.ask("Otters?", wary, heads=["count"], min_score=0)["answers"]
+    assert diary.ask("Otters?", wary, heads=["count"], handle_impossible_answer=False)["answers"]
+
+
+def test_the_share_and_the_caveat_are_those_of_the_excerpt_that_answered(diary, model):
+    answer = diary.ask("How many weeks were mild?", model, heads=["count"])
+    everything = diary.ask("How many weeks were mild?", model, heads=["count"], read_all=True)
+    assert answer["share_read"] == pytest.approx(len(answer["context"]) / len(everything["context"]), rel=0.1)
+    assert INCOMPLETE in answer["notes"] and INCOMPLETE not in everything["notes"]
+
+
+def test_threads_that_ask_together_load_the_ready_model_once(diary, model, monkeypatch, request):
+    loads = []
+
+    def slow_load():
+        loads.append(model)
+        time.sleep(0.2)
+        return model
+
+    monkeypatch.setattr("drop_multispan.ready.load", slow_load)
+    collection._load_once.cache_clear()
+    request.addfinalizer(collection._load_once.cache_clear)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(diary.ask, ["Herons?"] * 4))
+    assert len(loads) == 1
+
+
+def chosen(*readings, min_score=0, field="answers"):
+    """Each reading is its weight, its answer and that answer's score, and perhaps the reason of an objection."""
     excerpt = Excerpt([Chunk("a.txt", (), [blocks.Paragraph("Text.")], 2)])
-    made = [
-        Reading(excerpt, weight, [{"answers": [text] if text else [], "score": score, "value": None, "evidence": []}])
-        for weight, text, score in readings
-    ]
-    return [answer["answers"] for answer in best_answers(made, min_score)]
+
+    def answer(text, score, objection=None):
+        given = {"answers": [text], "score": score, "value": None, "evidence": [], "reason": None, "notes": []}
+        if objection:
+            return declined(given | {"type": "operation", "notes": ["It cannot be right."]}, objection)
+        return given | {"type": "passage_span"} if text else declined(given | {"type": "no_answer"}, "not_found")
+
+    made = [Reading(excerpt, weight, 0.5, [answer(*rest)]) for weight, *rest in readings]
+    return [answer[field] for answer in best_answers(made, min_score, gathers_rows=False)]
+
+
+@pytest.mark.parametrize("reason", ["too_large", "not_found"])
+def test_an_objection_on_the_best_excerpt_stands(reason):
+    assert chosen((1, "4", 0.6, reason), (0.99, "7", 0.99), field="reason") == [reason]
+
+
+def test_a_table_that_is_too_large_is_the_reason_where_no_excerpt_answers():
+    assert chosen((1, "", 0.9), (0.5, "4", 0.6, "too_large"), field="reason") == ["too_large"]
+    assert chosen((1, "7", 0.9), (0.5, "4", 0.6, "too_large")) == [["7"]]
 
 
 def test_a_sure_decline_on_one_excerpt_does_not_beat_an_answer_on_another():

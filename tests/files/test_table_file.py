@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 from openpyxl import Workbook
 
@@ -57,3 +59,29 @@ def test_one_of_several_sheets_has_to_be_named(tmp_path):
     with pytest.raises(InputError, match="--sheet"):
         read_table_file(tmp_path / "table.xlsx", ReadOptions())
     assert read_table_file(tmp_path / "table.xlsx", ReadOptions(sheet="Other")) == [["b"]]
+
+
+def test_errors_and_formulas_with_no_saved_value_are_read_as_errors(tmp_path):
+    book = Workbook()
+    for row in [["Kites", "#DIV/0!"], ["Balls", "=1+2"], ["Bats", "=2+2"], ["Nets", '=""'], ["Hoops", None]]:
+        book.active.append(row)
+    book.save(tmp_path / "new.xlsx")
+    with zipfile.ZipFile(tmp_path / "new.xlsx") as new, zipfile.ZipFile(tmp_path / "saved.xlsx", "w") as saved:
+        for name in new.namelist():  # as Excel saves the last two formulas
+            part = new.read(name).replace(b"<f>2+2</f>", b"<f>2+2</f><v>4</v>")
+            saved.writestr(name, part.replace(b'<c r="B4"', b'<c r="B4" t="str"'))
+    cells = [row[1] for row in read_table_file(tmp_path / "saved.xlsx", ReadOptions())]
+    assert cells == ["#DIV/0!", "#NOT_CALCULATED!", "4", "", ""]
+
+
+@pytest.mark.parametrize("rent", [500, 2000])
+def test_a_label_or_a_year_that_is_merged_down_is_repeated_and_a_figure_is_not(tmp_path, rent):
+    book = Workbook()
+    for row in [["Region", "Year", "Site", "Rent"], ["North", 2031, "Elm", rent], [None, None, "Mill"]]:
+        book.active.append(row)
+    book.active.append(["South", 2030, "Quay", 100])
+    for column in "ABD":
+        book.active.merge_cells(f"{column}2:{column}3")
+    book.save(tmp_path / "table.xlsx")
+    rows = read_table_file(tmp_path / "table.xlsx", ReadOptions())
+    assert rows[1:3] == [["North", "2031", "Elm", str(rent)], ["North", "2031", "Mill", ""]]

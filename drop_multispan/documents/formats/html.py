@@ -9,9 +9,10 @@ from typing import Any
 
 from ...files.decoding import decode
 from ...model.config.errors import InputError
+from ...model.numbers.figures import is_figure
 from ..blocks import MINOR_HEADING, Block, Heading, Paragraph, could_be_heading, one_line, raised
 from ..extra import library
-from ..tables import has_figures, is_figure, printed_table
+from ..tables import has_figures, printed_table
 from .source import Source
 
 Element = Any  # of lxml

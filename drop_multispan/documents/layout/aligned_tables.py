@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import regex
 
-from ..tables import CAPTION, has_figures, is_figure
+from ...model.numbers.figures import is_figure
+from ..tables import CAPTION, has_figures
 from .lines import Line, Word
 from .wrapping import BULLETS, LEADER, Vocabulary
 

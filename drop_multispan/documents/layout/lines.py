@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ...model.numbers.figures import is_figure
 from ..blocks import raised
-from ..tables import CURRENCY, is_figure
+from ..tables import CURRENCY
 
 # These are in ems: multiples of the type's size.
 SAME_LINE = 0.5  # between baselines

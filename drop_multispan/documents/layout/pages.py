@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, groupby, takewhile
 
-from ..blocks import Block, Paragraph, Table
-from ..tables import has_figures, printed_table
+from ...model.numbers.figures import is_figure
+from ..blocks import Block, Paragraph, Row, Table
+from ..tables import CAPTION, has_figures, printed_table
 from .aligned_tables import split_off_tables
 from .columns import columns_of
 from .lines import Line, Page, Word, lines_of
@@ -83,7 +84,19 @@ def _joined(last: Block, following: Block, vocabulary: Vocabulary) -> list[Block
         return [last, following._replace(runs_on=True)] if following.text else [last]
     if isinstance(last, Table) and isinstance(following, Table) and (whole := _as_one_table(last, following)):
         return [whole]
+    if isinstance(last, Table) and isinstance(following, Paragraph) and (row := _as_last_row(following, last)):
+        return [last._replace(body=[*last.body, row])]
     return []
+
+
+def _as_last_row(line: Paragraph, table: Table) -> Row | None:
+    """One row that is alone on the next page looks like text. It ends in figures, as the row before it does."""
+    above = [*table.header, *table.body][-1]
+    cells = line.text.rsplit(" ", len(above.cells) - 1)
+    is_alike = len(cells) == len(above.cells) and all(map(is_figure, [*above.cells[1:], *cells[1:]]))
+    is_label = len(cells[0]) <= 2 * max(len(row.cells[0]) for row in [*table.header, *table.body])
+    is_row = is_alike and is_label and line.page != above.page and not CAPTION.match(line.text)
+    return Row(cells, above.number + 1, line.page) if is_row else None
 
 
 def _runs_on(text: str, following: str) -> bool:
@@ -100,7 +113,7 @@ def _as_one_table(first: Table, second: Table) -> Table | None:
     header = [row.cells for row in first.header]
     if rows[0].cells in header:
         rows = [row for row in rows if row.cells not in header]
-    elif has_figures(last_row.cells) and not has_figures(rows[0].cells):
+    elif has_figures(last_row.cells) and any(rows[0].cells[1:]) and not has_figures(rows[0].cells):
         return None
     numbered = [row._replace(number=number) for number, row in enumerate(rows, last_row.number + 1)]
     return first._replace(body=[*first.body, *numbered])

@@ -9,7 +9,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..tables import has_figures, is_figure
+from ...model.numbers.figures import is_figure
+from ..tables import has_figures
 from .lines import Line, Rule, Word, lines_of
 from .wrapping import Vocabulary
 

@@ -76,7 +76,10 @@ BY_POSITION = regex.compile(
     r"\b(?:first|second|third|last|next|previous|prior|preceding|both|other|others|rest|remaining|except|exclud\w+)\b"
 )
 SUMS_UP = regex.compile(rf"{AVERAGE.pattern}|\b(?:total|sum|combined|altogether|in all|overall)\b")
-GATHERS_ROWS = regex.compile(rf"{RANKS.pattern}|{SUMS_UP.pattern}|\b(?:how many|number of|count|list|all|every|last)\b")
+GATHERS_ROWS = regex.compile(
+    rf"{RANKS.pattern}|{SUMS_UP.pattern}|\b(?:how many|number of|count|list|all|any|every|last)\b"
+    r"|\bwhich (?!is|was|has|does)\w+s\b|\b(?:over|under|above|below|than|least|most) \W?\d"
+)
 DERIVED = regex.compile(r"\b(?:margins?|ratios?|proportion|percentage|per (?!cent)\w+|average|growth rate)\b")
 # Words that say how to calculate, and not what with.
 METHOD_WORD = regex.compile(

@@ -37,6 +37,8 @@ _NOTE = regex.compile(
     rf"|(?:{_MONEY_SIGN}\s?|(?<![\d,.])['’(]\s?)['’]?(?P<zeros>000)s?(?![,.]?\d)",
     regex.I,
 )
+SPEAKS_FOR_ALL = regex.compile(r"\b(?:all|tabular)\b|\bunless\b|\btables\b", regex.I)  # in the line of a note
+_ABOUT_FIGURES = regex.compile(r"\b(?:amounts|figures|numbers|values|dollars in|tables?|stated|expressed)\b", regex.I)
 
 
 class ScaleNote(NamedTuple):
@@ -57,3 +59,13 @@ def find_scale_notes(text: str) -> list[ScaleNote]:
         word = "thousand" if match["zeros"] else match["word"].lower()
         notes.append(ScaleNote(SCALE_IN_FULL.get(word, word), *match.span()))
     return notes
+
+
+def declares_scale(line: str) -> bool:
+    """Whether a title or a sentence is there to give other numbers their scale.
+
+    >>> declares_scale("All amounts are in thousands."), declares_scale("In the end it cost millions of euros.")
+    (True, False)
+    """
+    notes = find_scale_notes(line)
+    return bool(notes) and (not line.endswith(".") or notes[0].start <= 1 or bool(_ABOUT_FIGURES.search(line)))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
-from ..numbers.scales import SCALES, ScaleNote, find_scale_notes
+from ..numbers.scales import SCALES, SPEAKS_FOR_ALL, ScaleNote, find_scale_notes
 from ..numbers.year_numbers import is_year
 from ..text.tokenized_text import Text, per_text
 from .cells import NO_CELL
@@ -23,7 +23,6 @@ _NEVER_SCALED = regex.compile(
     r"|^(?:(?:total|average|number of|full-time) )*(?:employees|headcount|staff)$",
     regex.I,
 )
-_SPEAKS_FOR_ALL = regex.compile(r"\b(?:all|tabular)\b|\bunless\b|\btables\b", regex.I)
 
 
 @per_text
@@ -107,7 +106,7 @@ def _notes_of_table(text: Text, grid: Grid) -> Iterator[ScaleNote]:
     placed = [(cleaned.starts.item(note.start), note) for note in _prose_notes(text)]
     above = [(at, note) for at, note in reversed(placed) if first <= at < table.start]
     yield from (note for at, note in above if at >= previous_end)
-    yield from (note for _, note in above if _SPEAKS_FOR_ALL.search(text.string, *_paragraph(text.string, note.start)))
+    yield from (note for _, note in above if SPEAKS_FOR_ALL.search(text.string, *_paragraph(text.string, note.start)))
     following = tables[grid.number + 1 : grid.number + 2]
     if not following or following[0].start >= last:
         yield from (note for at, note in placed if table.end <= at < last)

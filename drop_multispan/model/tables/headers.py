@@ -20,7 +20,8 @@ def count_title_rows(rows: Sequence[Sequence[str]]) -> int:
     wide = next((number for number, columns in enumerate(filled) if len(columns) > 1), None)
     if wide is None:  # a single column
         blank = next((number for number, columns in enumerate(filled[:-2]) if not columns), -1)
-        first = blank + 1 if blank < MAX_HEADER_ROWS else 0
+        is_among_figures = any(is_figure(cell.strip()) for row in rows[: blank + 2] for cell in row)
+        first = blank + 1 if blank < MAX_HEADER_ROWS and not is_among_figures else 0
         return next((number for number in range(first, len(rows)) if filled[number]), 0)
     left_edge = min(columns[0] for columns in filled[wide:] if columns)
     count = wide
