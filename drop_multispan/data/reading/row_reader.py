@@ -77,6 +77,7 @@ class RowReader:
             self.impossible, self.validated = columns.IMPOSSIBLE.find(*where), columns.VALIDATED.find(*where)
             self.scale = self._spare_column(columns.SCALE, names)
             self.formula = self._spare_column(columns.FORMULA, names)
+            self.sql = self._spare_column(columns.SQL, names)
 
     def _spare_column(self, role: columns.Role, names: list[str]) -> str | None:
         """The role's column, unless the user has given that one another role."""
@@ -132,7 +133,7 @@ class RowReader:
         return label
 
     def labelled(self, row: Row, example: Example, label: Label) -> Example:
-        """The example with its settled label, its scale and its formula."""
+        """The example with its settled label, its scale, its formula and its query."""
         if not label.answers:
             self.notes.add(row, "have a blank answer, and are neither learned nor scored")
             return example
@@ -151,6 +152,7 @@ class RowReader:
             starts=starts,
             scale=self._scale(row),
             formula=self._cell(row, self.formula, as_text).strip(),
+            sql=self._cell(row, self.sql, as_text).strip(),
             metric="drop" if gold.is_drops(row.cells.get(self.answer)) else "",
         )
 

@@ -14,12 +14,13 @@ from .words import Range, Words
 
 
 class Label(NamedTuple):
-    """All that a file says of an answer. See `Example` for `starts`, `scale` and `formula`."""
+    """All that a file says of an answer. See `Example` for `starts`, `scale`, `formula` and `sql`."""
 
     strings: Sequence[str]
     starts: Sequence[int] = ()
     scale: str | None = None
     formula: str = ""
+    sql: str = ""
 
 
 class Gold:
@@ -35,6 +36,7 @@ class Gold:
             raise InputError(f"A scale is one of {', '.join(map(repr, SCALES))} or None, not {label.scale!r}.")
         self.scale = label.scale
         self.formula = Formula(label.formula) if label.formula else None
+        self.sql = label.sql
         if not isinstance(strings, list | tuple) or not all(isinstance(string, str) for string in strings):
             raise InputError(f"An answer must be a string or a list of strings, not {strings!r}.")
         if starts and len(starts) != len(strings):
