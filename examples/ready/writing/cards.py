@@ -7,7 +7,8 @@ from pathlib import Path
 import yaml
 
 DICE = yaml.safe_load(Path(__file__).with_name("dice.yaml").read_text(encoding="utf-8"))
-SET_ASIDE = "test"  # how the names of set-aside passages start
+# By how a passage's name starts.
+GENRES_OF_SERIES = {"test": "set_aside_genres", "filing": "filing_genres", "reference": "reference_genres"}
 WORDS_AN_ITEM = 7  # the room that a passage needs for each listed or counted thing
 
 
@@ -34,16 +35,29 @@ class Card:
 
 def card(name: str) -> Card:
     dice = random.Random(name)
-    genre = dice.choice(DICE["set_aside_genres" if name.startswith(SET_ASIDE) else "genres"])
-    kinds = "kinds_with_a_table" if "table" in genre else "kinds"
-    slots = tuple(_slot(dice, _throw(dice, kinds)) for _ in range(DICE["questions_a_passage"]))
+    series = next((start for start in GENRES_OF_SERIES if name.startswith(start)), "")
+    genre = dice.choice(DICE[GENRES_OF_SERIES.get(series, "genres")])
+    kinds = "kinds_with_a_table" if "table" in genre else "kinds_for_reference" if series == "reference" else "kinds"
+    slots = tuple(_slot(dice, _throw(dice, kinds), series) for _ in range(DICE["questions_a_passage"]))
     words = min(400, max(int(_throw(dice, "words")), WORDS_AN_ITEM * sum(slot.items for slot in slots)))
     setting = [dice.choice(DICE["subjects"]), _throw(dice, "places"), f"{words} words", _throw(dice, "untidiness")]
     return Card(name, genre, "; ".join(setting), slots)
 
 
-def _slot(dice: random.Random, kind: str) -> Slot:
-    manner = (_throw(dice, "typing"), _throw(dice, "wording"))
+def sheet_slots(name: str) -> list[str]:
+    dice, slots = random.Random(name), []
+    for _ in range(DICE["questions_a_sheet"]):
+        query = _throw(dice, "queries")
+        conditions = [_throw(dice, "condition_kinds") for _ in range(int(_throw(dice, "conditions")))]
+        manner = _throw(dice, "typing"), _throw(dice, "column_wording")
+        slots.append("; ".join([query, f"where {', '.join(conditions) or 'nothing'}", *manner]))
+    return slots
+
+
+def _slot(dice: random.Random, kind: str, series: str) -> Slot:
+    manner = [_throw(dice, "searching" if series == "reference" else "typing"), _throw(dice, "wording")]
+    if series == "filing":
+        manner.append(_throw(dice, "owners"))
     if kind == "list":
         items = int(_throw(dice, "list_lengths"))
         return Slot(kind, (f"{items} items", _throw(dice, "list_places"), _throw(dice, "list_plurals"), *manner), items)
@@ -53,7 +67,7 @@ def _slot(dice: random.Random, kind: str) -> Slot:
     if kind in ("statement", "compare"):
         return Slot(kind, (dice.choice(["yes", "no"]), *manner))
     die = {"span": "spans", "calc": "calculations", "miss": "misses"}.get(kind)
-    return Slot(kind, (_throw(dice, die), *manner) if die else manner)
+    return Slot(kind, (_throw(dice, die), *manner) if die else tuple(manner))
 
 
 def _throw(dice: random.Random, die: str) -> str:

@@ -90,3 +90,43 @@ calculations: {sum of two: 2, difference: 4, sum of three or more: 3, average: 2
                ratio or rate: 1.5, product: 2, percent of an amount: 1, mixed scales: 2}
 misses: {another person or thing: 4, another year or date: 3, another attribute: 4, the relation reversed: 1,
          a list that is not given: 1.5, a count or calculation with a part missing: 2, yes or no but not stated: 3}
+
+# Passages whose names start with "filing" are excerpts that name no company, though their questions do.
+filing_genres:
+  - income statement, a table with text that names no company
+  - balance sheet, a table with text that names no company
+  - cash flow statement, a table with text that names no company
+  - segment or regional results, a table with text that names no company
+  - note on debt, leases or tax, a table with text that names no company
+  - operating statistics, a table with text that names no company
+  - management discussion that says only "we" and "the Company", with a small table
+owners: {the question names the company: 3, the question names no company: 2}
+
+# Passages whose names start with "reference" are asked what people type into a search box.
+reference_genres:
+  - encyclopedia article on a film, a series or its cast
+  - encyclopedia article on a song, an album or a band
+  - encyclopedia article on a sports team, a season or a record
+  - encyclopedia article on a war, a treaty or a movement
+  - encyclopedia article on a law, an office or an institution
+  - encyclopedia article on a river, a region or a route
+  - encyclopedia article on an organ, a disease or a molecule
+  - encyclopedia article on a technology or a standard
+  - encyclopedia article on a dish, a custom or a myth
+  - plot summary of a novel, a game or an episode
+kinds_for_reference: {span: 26, list: 36, lookalike: 2, count: 5, date: 3, statement: 18, miss: 10}
+searching: {lower case with no question mark: 5, a few keywords: 1, a full sentence: 1}
+
+# Questions on a whole sheet.
+questions_a_sheet: 19
+queries: {look-up of one cell: 12, list of a column's cells: 9, two columns: 2, count of rows: 15, sum: 7, mean: 7,
+          median: 2, minimum or maximum value: 6, distinct count: 4, distinct values: 2, share of rows: 3,
+          the row with the most or least: 9, the top few rows: 4, the commonest or rarest value: 4,
+          the group with the largest or smallest aggregate: 5, an aggregate for each group: 4,
+          whether rows exist: 4, an aggregate or a cell compared with a number: 3, no one query answers: 10}
+conditions: {0: 30, 1: 42, 2: 21, 3: 7}
+condition_kinds: {equal: 50, not equal: 5, greater: 11, less: 9, at least or at most: 7, between: 5, contains: 5,
+                  empty or filled: 3, a date's year or month: 5}
+column_wording: {the header's words: 2, synonyms or plain words for the headers: 3}
+sheet_subjects: [orders, staff, stock, expenses, sensor readings, survey replies, tickets, match results, bookings,
+                 deliveries, grades, donations, listings, trials, inspections, loans, campaigns, repairs]
