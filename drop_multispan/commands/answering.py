@@ -132,8 +132,8 @@ def predictor(model: DropModel, settings: dict[str, Any]) -> Predict:
 
     @cpu_kernels(model)
     def predict(examples: Sequence[Example]) -> list[Ranked]:
-        results = predict_examples(model, examples, **settings)
-        return [{**r[0], "alternatives": r[1:]} if isinstance(r, list) else r for r in results]
+        results: list[Any] = predict_examples(model, examples, **settings)
+        return [r[0] | {"alternatives": r[1:]} if isinstance(r, list) else r for r in results]
 
     return predict
 

@@ -53,8 +53,8 @@ class Answerer:
 def _completed(answer: Answer) -> Answer:
     """With the fields that an older model's code does not give."""
     reason = None if answer["answers"] else "not_found"
-    fields = {"text": with_scale(answer["answers"], answer.get("scale")), "reason": reason, "notes": []}
-    return cast(Answer, {**fields, **answer})
+    text = with_scale(answer["answers"], answer.get("scale"))
+    return cast(Answer, {"text": text, "reason": reason, "notes": [], **answer})
 
 
 def _check_text(name: str, text: str, limit: int, if_empty: str) -> None:

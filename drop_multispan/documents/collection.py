@@ -156,7 +156,7 @@ class Documents:
         logger.warning("Skipped %s", message)
 
 
-def _as_paths(given: object) -> list[Path]:
+def _as_paths(given: Any) -> list[Path]:
     names = list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
     if not names or not all(isinstance(name, str | os.PathLike) and os.fspath(name) for name in names):
         raise InputError("Documents takes the path of a file or a folder, or a list of such paths.")

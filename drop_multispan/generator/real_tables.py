@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..data.example import Example
+from ..model.numbers.scales import declares_scale
 from ..model.text.passage import Passage as Source
 from .dice import Dice
 from .extractors.excerpts import sentences_of
-from .extractors.tables import declared_scales, read_grid
+from .extractors.tables import read_grid
 from .facts import Passage
 from .kinds import TABLE_WEIGHTS, weights_of
 from .sampling import deal, to_example
@@ -23,8 +24,7 @@ def _caption(text: str) -> str:
     """The first short sentence that declares a scale, as in "Sales were as follows (in millions):", or nothing."""
     for line in text.splitlines():
         for sentence in sentences_of(line):
-            declares = any(f"in {scale}s" in sentence.lower() for scale in declared_scales(sentence))
-            if declares and len(sentence.split()) <= _MOST_CAPTION_WORDS:
+            if declares_scale(sentence) and len(sentence.split()) <= _MOST_CAPTION_WORDS:
                 return sentence
     return ""
 

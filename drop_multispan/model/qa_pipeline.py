@@ -41,10 +41,13 @@ class DropPipeline(Pipeline):
                 f"This pipeline needs a drop-multispan model and its tokenizer, not {type(model).__name__}."
             )
         own = model.processor.tokenizer
-        if isinstance(tokenizer, str):
-            same = tokenizer == model.name_or_path
-            tokenizer = own if same else AutoTokenizer.from_pretrained(tokenizer, config=model.config.encoder_config)
-        if tokenizer is not None and tokenizer.get_vocab() != own.get_vocab():
+        if tokenizer is None or tokenizer == model.name_or_path:
+            given = own
+        elif isinstance(tokenizer, str):
+            given = AutoTokenizer.from_pretrained(tokenizer, config=model.config.encoder_config)
+        else:
+            given = tokenizer
+        if given is not own and given.get_vocab() != own.get_vocab():
             raise InputError("This tokenizer is not the one that the model was trained with. Leave it out.")
         kwargs.pop("local_files_only", None)  # `pipeline` has used it, and passes it on as well
         # `pipeline` has put classes in this entry, with which the config can be neither printed nor saved.

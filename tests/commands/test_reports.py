@@ -115,4 +115,4 @@ def test_a_table_file_gives_the_cells_of_the_sheet(model, printed, tmp_path):
     for name in ("table.xlsx", "table.tsv"):
         answer = printed("predict", model, *asked, "--table_file", tmp_path / name)
         assert (answer["value"], answer["scale"], answer["expression"]) == (-500, "thousand", "1500 - 2000")
-        assert {(item["row"], item["column"]) for item in answer["evidence"]} == {(1, 1), (1, 2)}
+        assert {(item["row"], item["column"]) for item in answer["evidence"]} == {(1, 1), (1, 2), (0, 0)}

@@ -74,7 +74,7 @@ def scale_of(figure, passage):
 def test_a_long_table_is_one_whole_table(tmp_path, read, name):
     passage = read(chunks(write(tmp_path / name, stores(100))))
     assert [table.whole for table in passage.cleaned.tables] == [True]
-    assert column_totals(passage) == [29550]
+    assert column_totals(passage) == [sum(int(sales) for _, sales in stores(100)[1:])]
 
 
 @pytest.mark.parametrize("style", [FIGURES_ON_THE_RIGHT, GRID])

@@ -1,25 +1,28 @@
 """Gold answers, from every shape in which files give them."""
 
 import datetime
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+import regex
 
 from ...files.cells import CellError, as_list, as_text, unpack
 from ...files.options import ReadOptions
 from ...files.rows import lookup
 from ...model.numbers.months import MONTHS
+from ...model.numbers.numerals import parse_number
+from ...model.numbers.scales import SCALE_IN_FULL
 from .respelling import date_in_passage, respell
 
 TYPES = ("number", "span", "spans", "date", "yes_no", "no_answer")
-SCALES = ("", "thousand", "million", "billion", "percent")
 
-_NUMBER = re.compile(r"[-−+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)")
+_MONEY_OR_PERCENT = regex.compile(r"[\p{Sc}%]")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_DATE = re.compile(rf"(?:{_DAY} )?(?:{'|'.join(MONTHS)})(?: {_DAY})?(?:,? \d{{3,4}})?|\d{{4}}-\d\d-\d\d")
+_DATE = regex.compile(rf"(?:{_DAY} )?(?:{'|'.join(MONTHS)})(?: {_DAY})?(?:,? \d{{3,4}})?|\d{{4}}-\d\d-\d\d")
 _OFFSET_SLACK = 20
 _SCALE_SPELLINGS = {"none": "", "unit": "", "%": "percent", "per cent": "percent", "percentage": "percent"}
+_SCALE_SPELLINGS |= SCALE_IN_FULL
 
 
 @dataclass(slots=True)
@@ -110,7 +113,7 @@ def _transpose(value: Any) -> list[Any]:
 def read_starts(value: Any) -> list[int]:
     """Character offsets, one or a list of them."""
     texts = _texts(unpack(value))
-    if not all(re.fullmatch(r"-?\d{1,12}(\.0+)?", text) for text in texts):
+    if not all(regex.fullmatch(r"-?\d{1,12}(\.0+)?", text) for text in texts):
         raise CellError(f"an offset is a whole number; found {value!r:.40}.")
     return [int(float(text)) for text in texts]
 
@@ -139,7 +142,7 @@ def infer_type(answer: list[str], located: bool = False) -> str:
         return "yes_no"
     if len(answer) != 1:
         return "spans" if answer else "no_answer"
-    if _NUMBER.fullmatch(answer[0]):
+    if parse_number(answer[0].removeprefix("+")) is not None and not _MONEY_OR_PERCENT.search(answer[0]):
         return "number"
     return "date" if _DATE.fullmatch(answer[0]) and answer[0] not in MONTHS else "span"
 

@@ -12,8 +12,9 @@ from ...files.rows import Records, Row, lookup, simplify
 from ...files.sources import Source, read_table
 from ...files.writing import PREFIX
 from ...model.config.errors import InputError
+from ...model.numbers.scales import SCALES
 from ..example import Example
-from .gold_answers import SCALES, read_scale
+from .gold_answers import read_scale
 from .questions import read_ids
 from .row_reader import read_cell
 from .tatqa import are_pairs, from_pair

@@ -11,6 +11,7 @@ from ...files.cells import CellError, as_text, is_true
 from ...files.options import ReadOptions
 from ...files.rows import Records, Row
 from ...model.config.errors import InputError
+from ...model.numbers.scales import SCALES
 from ..example import Example
 from . import gold_answers as gold
 from .gold_answers import Label
@@ -158,7 +159,7 @@ class RowReader:
 
     def _scale(self, row: Row) -> str | None:
         scale = self._cell(row, self.scale, gold.read_scale, self.file.sheet_like)
-        if scale is None or scale in gold.SCALES:
+        if scale is None or scale in SCALES:
             return scale
         self.notes.add(row, "have a scale other than thousand, million, billion, percent or none, which is ignored")
         return None

@@ -6,7 +6,7 @@ from typing import Any
 from ...files.cells import CellError, as_list, as_text
 from ...files.json_rows import as_row
 from ...files.rows import Row
-from .gold_answers import SCALES
+from ...model.numbers.scales import SCALES
 
 _TYPES = {"arithmetic": "number", "count": "number", "span": "span", "multi-span": "spans"}
 
@@ -55,7 +55,7 @@ def _label(question: Mapping[str, Any]) -> dict[str, Any]:
 def are_pairs(predictions: Iterable[Any]) -> bool:
     """Whether the predictions that are lists are all TAT-QA's `[answer, scale]`, and so not lists of spans."""
     lists = [prediction for prediction in predictions if isinstance(prediction, list | tuple)]
-    return bool(lists) and all(len(pair) == 2 and (pair[1] is None or pair[1] in SCALES) for pair in lists)
+    return bool(lists) and all(len(pair) == 2 and (pair[1] in (None, *SCALES)) for pair in lists)
 
 
 def from_pair(pair: Sequence[Any]) -> dict[str, Any]:

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from ...model.numbers.year_numbers import ANY_YEAR
 from ..facts import Detail
-from .patterns import MONTH, NAME, NOT_A_NAME, PREPOSITIONS, YEAR, mentions
+from .patterns import MONTH, NAME, NOT_A_NAME, PREPOSITIONS, mentions
 from .verbs import BASE_FORMS, DELIBERATE, PERSONAL
 
 DATE = (
-    rf"(?:(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}(?:,? {YEAR})?|{MONTH} \d\d?(?:st|nd|rd|th)?\b(?:,? "
-    rf"{YEAR})?|(?:early |late )?(?:{MONTH}(?: of)? |the (?:spring|summer|autumn|fall) of )?{YEAR})(?![\w–/-]| BC| "
-    r"(?:and|or|to) \d)"
+    rf"(?:(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}(?:,? {ANY_YEAR})?|{MONTH} \d\d?(?:st|nd|rd|th)?\b(?:,? "
+    rf"{ANY_YEAR})?|(?:early |late )?(?:{MONTH}(?: of)? |the (?:spring|summer|autumn|fall) of )?{ANY_YEAR})"
+    r"(?![\w–/-]| BC| (?:and|or|to) \d)"
 )
 _OPENING = re.compile(
     r"(?:(?:However|Meanwhile|Finally|Then|Later|Eventually|Subsequently|Afterwards|Nevertheless|Thus|then|later),? )?"

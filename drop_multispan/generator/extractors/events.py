@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...model.numbers.months import MONTHS
+from ...model.numbers.year_numbers import ANY_YEAR
 from ..facts import Date, Event, Period, Timeline
 from .clauses import DATE, Clause, read_clauses, shorten
-from .patterns import MONTH, NAME, NOT_A_NAME, YEAR, mentions
+from .patterns import MONTH, NAME, NOT_A_NAME, mentions
 
 _DATED = re.compile(rf" (?:in|on) (?P<date>{DATE})")
 _TIME_WORDS = re.compile(rf"\d{{4}}|{MONTH}|\b(?:later|earlier|century)\b")
@@ -16,7 +17,7 @@ _SECOND_VERB = re.compile(
     r"\b(?:[a-z]+(?:ed|ing)|built|held|made|born|won|lost|taken|had|was|were|would|to [a-z]+(?<!the))\b"
 )
 _NAMED_PERIOD = re.compile(
-    rf"(?P<name>{NAME})(?:  ?\(| of | from )(?P<start>{YEAR})(?:[–-]| to )(?P<end>{YEAR}|\d\d)\b(?![–-])"
+    rf"(?P<name>{NAME})(?:  ?\(| of | from )(?P<start>{ANY_YEAR})(?:[–-]| to )(?P<end>{ANY_YEAR}|\d\d)\b(?![–-])"
 )
 _NAMED_EVENT = re.compile(
     rf"\b[Tt]he (?P<name>(?:Battle|Treaty|Siege|Peace|Convention|Armistice) of {NAME})(?:,? (?:in|on|of) | "
@@ -25,7 +26,7 @@ _NAMED_EVENT = re.compile(
 _LASTING = re.compile(
     r"\b(?:War|Revolt|Rebellion|Uprising|Revolution|Crusade|Campaign|Siege|Dynasty|Empire|Republic)\b"
 )
-_FROM_TO = re.compile(rf"(?P<before>.*?) ?from (?P<start>{YEAR}) (?:to|until) (?P<end>{YEAR})")
+_FROM_TO = re.compile(rf"(?P<before>.*?) ?from (?P<start>{ANY_YEAR}) (?:to|until) (?P<end>{ANY_YEAR})")
 _INTRANSITIVE = (
     "died",
     "ended",
@@ -50,7 +51,7 @@ _INTRANSITIVE = (
 
 def _date(text: str, previous: Date | None) -> Date | None:
     """A date without a year takes that of the one before, if it comes later in the calendar."""
-    year, month, day = (re.search(pattern, text) for pattern in (YEAR, MONTH, r"\b\d\d?(?!\d)"))
+    year, month, day = (re.search(pattern, text) for pattern in (ANY_YEAR, MONTH, r"\b\d\d?(?!\d)"))
     month_number, day_number = MONTHS.index(month[0]) + 1 if month else 0, int(day[0]) if day else 0
     if year:
         date = Date(int(year[0]), month_number, day_number)
@@ -99,7 +100,7 @@ def read_timeline(sentences: Sequence[str]) -> Iterator[Timeline]:
     events: list[Event] = []
     previous = None
     for sentence in sentences:
-        years = set(re.findall(rf"\b{YEAR}\b", sentence))
+        years = set(re.findall(rf"\b{ANY_YEAR}\b", sentence))
         found = list(_events(sentence, None if years else previous)) or list(_named_events(sentence))
         events += found
         if found or years or re.search(r"\byears?\b", sentence):
@@ -132,7 +133,7 @@ def read_periods(sentences: Sequence[str]) -> Iterator[Period]:
             in ("ruled", "served", "lasted", "played", "held", "occupied", "led", "commanded", "remained", "continued")
         ):
             start, end, before = int(lasting["start"]), int(lasting["end"]), lasting["before"]
-            if end > start and len(re.findall(YEAR, sentence)) == 2:
+            if end > start and len(re.findall(ANY_YEAR, sentence)) == 2:
                 yield Period(
                     f"the time when {clause.stated(before)}", clause.inverted(before).removeprefix("did "), start, end
                 )

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
+from ...model.numbers.year_numbers import ANY_YEAR
 from ..facts import Row, Shares, Tally
-from .patterns import NAME, NOT_A_NAME, PREPOSITIONS, YEAR, mentions
+from .patterns import NAME, NOT_A_NAME, PREPOSITIONS, mentions
 
 _PERCENT = r"(?<![\d.,–-])(?P<value>\d\d?(?:\.\d+)?)(?:%| percent)"
 _ANY_PERCENT = re.compile(r"%|per ?cent\b")
@@ -63,7 +64,7 @@ _COUNTED = (
 )
 _QUANTITY = re.compile(
     r"(?<=[ (])(?<!\d to )(?<!\d and )(?<!\d or )(?<!every )(?<!per "
-    rf")(?!{YEAR}\b)(?P<value>[1-9]\d{{0,2}}(?:,\d{{3}})+|[1-9]\d*) "
+    rf")(?!{ANY_YEAR}\b)(?P<value>[1-9]\d{{0,2}}(?:,\d{{3}})+|[1-9]\d*) "
     rf"(?P<label>(?:(?!million|billion|thousand|hundred|square|{_UNITS})(?:[A-Z][a-z]+|{_WORD}) )?{_COUNTED})"
     rf"(?=[,.;)]| (?:and|were|was|in|on|at|with|from|for|residing|living|while)\b)"
 )

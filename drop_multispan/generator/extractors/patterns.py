@@ -7,7 +7,6 @@ from ...model.numbers.months import MONTHS
 CAPITALISED = r"(?:(?:[A-Z]\.){1,2}|St\.|[A-ZÀ-ÖØ-Þ](?:\w|-(?=[^\W\d])|['’](?=[A-Z]))*(?![\w&-]))"
 NAME = rf"{CAPITALISED}(?: (?:(?:of|de|von|van|du|da|la|bin) )?{CAPITALISED})*"
 MONTH = f"(?:{'|'.join(MONTHS)})"
-YEAR = r"(?:1\d{3}|20[0-2]\d)"
 PREPOSITIONS = (
     "of|in|on|at|to|for|from|with|by|against|into|over|under|near|between|during|as|through|across|about|"
     "among|upon|within"

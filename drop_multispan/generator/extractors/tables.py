@@ -7,6 +7,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ...model.numbers.numerals import parse_amount
+from ...model.numbers.scales import find_scale_notes
+from ...model.numbers.year_numbers import RECENT_YEAR
 from ..facts import Figure, Grid, Heading, Line
 
 Rows = Sequence[Sequence[str]]
@@ -15,7 +17,7 @@ _MOST_HEADER_ROWS = 4
 _MOST_LABEL_WORDS = 9
 # A cell with anything more, such as a word, a footnote or a decimal comma, is too unclear to ask about.
 _PLAIN_CELL = re.compile(r"[$£€(\s]*-?\d+(?:,\d{3})*(?:\.\d+)?[\s%)]*")
-_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d)")
+_YEAR = re.compile(rf"(?<![\d,.]){RECENT_YEAR}(?!\d)")
 _YEAR_CELL = re.compile(
     r"(?:(?:fiscal|fy|year|years|ended|as|of|at|\d\d?,?|[a-z]{3,9}\.? \d\d? ?,?|\d\d? [a-z]{3,9}) ?)*#"
 )
@@ -23,15 +25,13 @@ _FOOTNOTE = re.compile(r"(?:\s*\(\s*(?:\d|[a-z])\s*\)|\*)+$")
 _RATE = re.compile(
     r"%|\b(?:per|percent\w*|rate|margin|ratio|eps|price|average|shares|number|days|years|basic|diluted)\b", re.I
 )
-_SCALE = re.compile(r"\b(thousand|million|billion)s?\b|(['’$£€]\s?000)|[$£€]\s?(m)\b", re.I)
 _NO_QUANTITY = re.compile(
     r"\b(?:rank|no|pos|position|place|year|season|date|round|week|pick|game|lane|number|code|id|notes?)\b|#", re.I
 )
 
 
-def declared_scales(text: str) -> set[str]:
-    """The scales that the text names."""
-    return {word.lower() or ("thousand" if zeros else "million") for word, zeros, _ in _SCALE.findall(text)}
+def _scales(text: str) -> set[str]:
+    return {note.scale for note in find_scale_notes(text)}
 
 
 def _figure(cell: str, scale: str | None) -> Figure | None:
@@ -145,8 +145,8 @@ def read_grid(rows: Rows, text: str = "") -> Grid | None:
     """The table's grid. Its scale is the one that the table or `text` declares, and unknown if they name several."""
     if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
         return None
-    scales = declared_scales(" ".join([text, *(cell for row in rows for cell in row)]))
-    headings = declared_scales(" ".join([text, *(cell for row in rows[:_MOST_HEADER_ROWS] for cell in row)]))
+    scales = _scales(" ".join([text, *(cell for row in rows for cell in row)]))
+    headings = _scales(" ".join([text, *(cell for row in rows[:_MOST_HEADER_ROWS] for cell in row)]))
     scale = scales.pop() if len(scales) == 1 and scales == headings else None
     transposed = list(zip(*rows, strict=True))
     # A scale in one column's header says nothing of the other columns.

@@ -172,7 +172,8 @@ def _in_digits(match: regex.Match, day_first: bool | None, likely: bool | None) 
     day, month = int(match[day_part]), int(match[month_part])
     if month > len(MONTHS) or day > calendar.monthrange(_LEAP_YEAR, month)[1]:
         return []
-    return [Date(_year_number(match["year"]), month, day, *match.span(), match.start(day_part), guessed=guessed)]
+    start, end = match.span()
+    return [Date(_year_number(match["year"]), month, day, start, end, match.start(day_part), guessed=guessed)]
 
 
 def _as_written(match: regex.Match, previous: Date | None, years: Years) -> list[Date]:

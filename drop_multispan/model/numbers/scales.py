@@ -38,7 +38,12 @@ _NOTE = regex.compile(
     regex.I,
 )
 SPEAKS_FOR_ALL = regex.compile(r"\b(?:all|tabular)\b|\bunless\b|\btables\b", regex.I)  # in the line of a note
-_ABOUT_FIGURES = regex.compile(r"\b(?:amounts|figures|numbers|values|dollars in|tables?|stated|expressed)\b", regex.I)
+POINTS_AT_A_TABLE = regex.compile(r"\b(?:tables?|as follows|the following|below)\b|:\s*$", regex.I)
+_ABOUT_FIGURES = regex.compile(
+    rf"\b(?:amounts|figures|numbers|values|dollars in (?:{_IN_FULL})s|stated|expressed|shown|presented|reported in)\b",
+    regex.I,
+)
+_OWN_FIGURE = regex.compile(r"\d[.,]\d|\p{Sc}\s?\d|\b(?:is|are|was|were|to)\s\d")
 
 
 class ScaleNote(NamedTuple):
@@ -62,10 +67,18 @@ def find_scale_notes(text: str) -> list[ScaleNote]:
 
 
 def declares_scale(line: str) -> bool:
-    """Whether a title or a sentence is there to give other numbers their scale.
+    """Whether a title or a sentence is there to give other numbers their scale, and not its own.
 
     >>> declares_scale("All amounts are in thousands."), declares_scale("In the end it cost millions of euros.")
     (True, False)
+    >>> declares_scale("Sales by region (in billions)."), declares_scale("Orders (in billions) were 1.4 and 1.2.")
+    (True, False)
     """
     notes = find_scale_notes(line)
-    return bool(notes) and (not line.endswith(".") or notes[0].start <= 1 or bool(_ABOUT_FIGURES.search(line)))
+    if not notes:
+        return False
+    if not line.endswith(".") or notes[0].start <= 1 or POINTS_AT_A_TABLE.search(line):
+        return True
+    before = line[: notes[0].start + 1]
+    is_set_off = before.rfind("(") > before.rfind(")") or before[:-1].rstrip().endswith(",")
+    return bool(is_set_off or _ABOUT_FIGURES.search(line)) and not _OWN_FIGURE.search(line, notes[0].end)

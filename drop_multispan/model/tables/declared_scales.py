@@ -4,12 +4,15 @@ A heading speaks for its own row, column or section. A note speaks for one table
 two, or else for the prose around it.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 import regex
 
-from ..numbers.scales import SCALES, SPEAKS_FOR_ALL, ScaleNote, find_scale_notes
+from ..english.sentences import split_sentences
+from ..numbers.scales import POINTS_AT_A_TABLE, SCALES, SPEAKS_FOR_ALL, ScaleNote, declares_scale, find_scale_notes
 from ..numbers.year_numbers import is_year
 from ..text.tokenized_text import Text, per_text
 from .cells import NO_CELL
@@ -54,7 +57,8 @@ def note_at(text: Text, token: int) -> ScaleNote | None:
         return cell_notes(text)[cell]
     at, taken = text.starts.item(token), set(cell_notes(text))
     start, end = _paragraph(text.string, at)
-    free = [note for note in _prose_notes(text) if start <= note.start < end or note not in taken]
+    free = [note for note in _prose_notes(text) if start <= note.start < end]
+    free += [note for note in _declarations(text) if note not in taken]
     return min(free, key=lambda note: abs(note.start - at), default=None)
 
 
@@ -103,15 +107,40 @@ def _notes_of_table(text: Text, grid: Grid) -> Iterator[ScaleNote]:
     table = tables[grid.number]
     first, last = table.scope or (0, len(cleaned.original))
     previous_end = tables[grid.number - 1].end if grid.number else 0
-    placed = [(cleaned.starts.item(note.start), note) for note in _prose_notes(text)]
+    placed = [(cleaned.starts.item(note.start), note) for note in _declarations(text)]
     above = [(at, note) for at, note in reversed(placed) if first <= at < table.start]
     yield from (note for at, note in above if at >= previous_end)
     yield from (note for _, note in above if SPEAKS_FOR_ALL.search(text.string, *_paragraph(text.string, note.start)))
     following = tables[grid.number + 1 : grid.number + 2]
-    if not following or following[0].start >= last:
-        yield from (note for at, note in placed if table.end <= at < last)
-    elif table.given:  # its context can have a table too
-        yield from (note for at, note in placed if table.end <= at < following[0].start)
+    is_last = not following or following[0].start >= last
+    below = [note for at, note in placed if table.end <= at < (last if is_last else following[0].start)]
+    if table.given:
+        yield from _if_agreed(text, below)
+    elif is_last:
+        yield from below
+
+
+def _if_agreed(text: Text, notes: list[ScaleNote]) -> list[ScaleNote]:
+    """A table that was given apart has no place in its context, so no note is nearer to it than another."""
+    sentences = _declarations(text)
+    firsts = {sentences[note]: note for note in reversed(notes)}  # "(in millions, but shares in thousands)"
+    pointing = [note for sentence, note in firsts.items() if POINTS_AT_A_TABLE.search(sentence)]
+    chosen = pointing or list(firsts.values())
+    return chosen[::-1] if len({note.scale for note in chosen}) == 1 else []
+
+
+@per_text
+def _declarations(text: Text) -> dict[ScaleNote, str]:
+    """The notes of the prose that speak for numbers elsewhere, each with its sentence."""
+    found: dict[ScaleNote, str] = {}
+    for (start, end), notes in groupby(_prose_notes(text), lambda note: _paragraph(text.string, note.start)):
+        paragraph = text.string[start:end]
+        spans = split_sentences(paragraph)
+        ends = [start + last for _, last in spans[:-1]]
+        sentences = [paragraph[first:last].strip() for first, last in spans]
+        declaring = set(filter(declares_scale, sentences))
+        found |= {note: own for note in notes if (own := sentences[bisect_right(ends, note.start)]) in declaring}
+    return found
 
 
 @per_text

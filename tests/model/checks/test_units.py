@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from drop_multispan.model.answers import with_scale
+
 RESULTS = [
     ["(In thousands)", "2031", "2030"],
     ["Revenue", "7,260", "6,900"],
@@ -93,6 +95,29 @@ TWO_TABLES += "Pay\n\n|Name|Pay|\n|-|-|\n|Ann|52,000|\n|Bo|48,000|"
 def test_a_scale_belongs_to_its_own_table_row_or_column(computed, passage, cell, scale):
     found = computed("What is the figure?", passage, "number", cell)
     assert (found.scale, bool(found.declared_by)) == (scale, bool(scale))
+
+
+@pytest.mark.parametrize(
+    "context, scale",
+    [
+        ("Rent by town (in millions).", "million"),
+        ("Rent by town, in millions.", "million"),
+        ("Our chips are in billions of phones.", ""),
+        ("The flood did billions of dollars in damage.", ""),
+        ("Orders (in billions) were $1.4 and $1.2.", ""),
+        ("Orders (in billions) were $1.4 and $1.2. Rent is shown in millions.", "million"),
+        ("Orders by year (in billions).\nRent was as follows (in millions):", "million"),
+        ("The table shows rent (in millions, but shares in thousands).", "million"),
+        ("Orders were as follows (in billions):\nRent was as follows (in millions):", ""),
+    ],
+)
+def test_a_table_takes_from_its_context_only_a_scale_that_is_declared_for_it(computed, context, scale):
+    table = [["Town", "Rent"], ["Ely", "640"], ["Rye", "410"]]
+    assert computed("What is the rent in Ely?", (context, table), "number", "640").scale == scale
+
+
+def test_a_short_scale_word_is_not_said_twice():
+    assert with_scale(["€7 mio"], "million") == "€7 mio"
 
 
 AMOUNTS = st.lists(st.integers(1, 9999).map(lambda hundreds: hundreds * 1100), min_size=2, max_size=2, unique=True)
