@@ -56,7 +56,7 @@ def test_a_part_of_a_long_table_has_the_header_and_the_file_s_own_row_numbers(tm
     rows = [["In tonnes", ""], ["Plot", "Crop"], *([f"P{n}", str(1000 + n)] for n in range(500))]
     rows[400][0] = "Quince"
     (tmp_path / "crop.csv").write_text("\n".join(map(";".join, rows)))
-    answer = Documents(tmp_path).ask("What did the quinces give?", model, heads=["operation"], max_excerpts=1)
+    answer = Documents(tmp_path).ask("What did the quinces give?", model, heads=["passage_span"], max_excerpts=1)
     assert answer["context"].startswith("In tonnes\n\n| Plot | Crop |\n") and "| Quince | 1398 |" in answer["context"]
     assert answer["evidence"]
     assert all(item["text"] in rows[item["row"]][item["column"]] for item in answer["evidence"])

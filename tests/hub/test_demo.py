@@ -234,7 +234,7 @@ def test_a_visitors_text_stays_text(page, expect, model):
     ],
 )
 def test_a_pasted_table_is_shown_as_one_with_its_cells_named(page, expect, name, table):
-    ask(page, f"How many in {name}?", table)
+    ask(page, f"How many kites and oars are in the {name}?", table)
     expect(page.locator("#question")).to_contain_text(name)
     expect(page.locator("#evidence").locator("th, td")).to_have_text(
         ["Item", "Sold", "<b>Kites</b>", "31", "Oars", "12"]

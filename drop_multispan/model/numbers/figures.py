@@ -12,9 +12,11 @@ MAX_FIGURE_CHARS = 80
 MAX_LETTERS_OF_A_FIGURE = 10  # "US$1.2 billion" is a figure, and "Class 2 preferred shares" is not
 
 _FIGURE_CELL = regex.compile(
-    rf"\p{{Lu}}{{0,3}}[\p{{Sc}}\s(+−–-]*+[\d.,'\s]*\d[\s)%]*+(?:{SCALE_SPELLING}|x)?\s?\p{{Sc}}?(?:\(\w\)|\p{{No}}+)?"
+    rf"\p{{Lu}}{{0,3}}[\p{{Sc}}\s(+−–-]*+[\d.,'\s]*\d[\s)%-]*+(?:{SCALE_SPELLING}|x)?\s?\p{{Sc}}?(?:\(\w\)|\p{{No}}+)?"
 )
-_PERIOD_CELL = regex.compile(rf"(?:FY?|Q[1-4]|H[12])\s?\d*|{RECENT_YEAR}(?:\s*\(\w\)|\s\d)?|\(?\p{{Sc}}?\s?'?000\)?")
+_PERIOD_CELL = regex.compile(
+    rf"(?:FY?|Q[1-4]|H[12])\s?\d*|{RECENT_YEAR}(?:\s*\(\w\)|\s\d|\s?-)?|\(?\p{{Sc}}?\s?'?000\)?"
+)
 _LETTERS = regex.compile(r"\p{L}")
 
 

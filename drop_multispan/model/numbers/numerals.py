@@ -8,7 +8,16 @@ import regex
 from .digits import Figure, find_figures
 from .number_words import MULTIPLIERS, Spoken, find_spoken
 from .scales import PERCENT_SIGN, SCALE_IN_FULL, SCALES
-from .signs import CURRENCY, MINUS, footnote_offsets, has_currency, may_be_negative, minus_sign_start, negative_brackets
+from .signs import (
+    CURRENCY,
+    MINUS,
+    footnote_offsets,
+    has_currency,
+    has_trailing_minus,
+    may_be_negative,
+    minus_sign_start,
+    negative_brackets,
+)
 from .year_numbers import ANY_YEAR
 
 _MULTIPLIER = rf"(?:-|\s*+)(?P<word>(?ai:{'|'.join(MULTIPLIERS)}|bn|bln|mn|mln|trn))(?![A-Za-z\d])"
@@ -164,6 +173,8 @@ def format_number(value: Decimal | float) -> str:
 def _signed(text: str, figure: Figure, cell: bool) -> Numeral:
     """The figure with its minus sign, or with the brackets that stand for one."""
     value, start, end = figure
+    if cell and has_trailing_minus(text):
+        return Numeral(-value, start, len(text.rstrip()), anchor=start)
     if not may_be_negative(text, start):
         return Numeral(value, start, end, anchor=start)
     if brackets := negative_brackets(text, start, end, cell):

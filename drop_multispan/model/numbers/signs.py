@@ -26,6 +26,7 @@ _ANY_SIGN_BEFORE = ending_with(rf"(?:{MINUS}|\(|(?i:minus|negative))\s*(?:{CURRE
 _CURRENCY_BEFORE = ending_with(rf"{CURRENCY}\s*")
 _DASH_BEFORE = ending_with(rf"{_SIGN_MAY_FOLLOW}{MINUS}(?:{CURRENCY}\s*)?")
 _DASH_OPENING_CELL = ending_with(rf"(?<=^\s*(?:{CURRENCY}\s*)?){MINUS}\s*(?:{CURRENCY}\s*)?")
+_DASH_CLOSING_CELL = regex.compile(rf"\s*+(?:{CURRENCY}\s*+)?(?P<digits>[\d.,'\p{{Zs}}]++){MINUS}\s*+")
 _SIGN_WORD_BEFORE = ending_with(rf"\b(?i:minus|negative)\s+(?:{CURRENCY}\s*)?")
 _LINKING_WORD = r"\b(?:of|to|from|at|is|are|was|were|and|or|then|versus)"
 _MINUEND_BEFORE = ending_with(
@@ -64,6 +65,12 @@ def has_currency(text: str, start: int) -> bool:
 def may_be_negative(text: str, start: int) -> bool:
     """One look that spares most numbers the search for a sign and for brackets."""
     return bool(_ANY_SIGN_BEFORE.match(text, 0, start))
+
+
+def has_trailing_minus(cell: str) -> bool:
+    """As accounting programs write "310.25-". In "1990-", the dash opens a span of years."""
+    found = _DASH_CLOSING_CELL.fullmatch(cell)
+    return bool(found) and found["digits"][-1].isdigit() and not is_year(found["digits"], recent=False)
 
 
 def minus_sign_start(text: str, start: int, end: int, cell: bool) -> int | None:

@@ -46,7 +46,7 @@ def cell_notes(text: Text) -> list[ScaleNote | None]:
             for column, cell in grid.cells[row].items():
                 of_column = of_columns[column]
                 is_rate = of_column is not None and of_column.scale in ("percent", "")
-                if (column > 0 or grid.width == 1) and cell not in grid.year_cells:
+                if (column > 0 or grid.width == 1 or grid.leading_figures) and cell not in grid.year_cells:
                     notes[cell] = of_column if is_rate else of_row or of_section or of_column or general
     return notes
 

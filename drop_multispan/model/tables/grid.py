@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from ..english.outline import outline
-from ..numbers.figures import holds_one_number, is_error
+from ..numbers.figures import holds_one_number, is_error, is_figure
 from ..numbers.year_numbers import is_year, years_named
 from ..text.tokenized_text import Text, per_text
 from .cells import Cell
@@ -76,7 +77,7 @@ class Grid:
                 self.rows[number] = self.heading([row[0]] if 0 in row else [])
                 self.sections[number] = section
         self.summary_columns = set(filter(self._is_summary_column, range(self.width)))
-        self.figures = self._find_figures()
+        self.figures = self._find_figures(range(1 if self.width > 1 else 0, self.width))
         self.figure_cells = {figure.cell for figure in self.figures}
         self.summary_rows = self._total_rows()
         # For each row and each column, the figures that can be ranked or added together.
@@ -134,6 +135,16 @@ class Grid:
         return found
 
     @cached_property
+    def leading_figures(self) -> list[Figure]:
+        """The first column of several, if it holds amounts in place of labels. Ranks and years are labels."""
+        labels = [heading.text for heading in self.rows.values() if heading.text and not heading.is_total]
+        if self.width == 1 or not all(is_figure(label) or is_year(label) for label in labels):
+            return []
+        figures = [figure for figure in self._find_figures(range(1)) if figure.row not in self.summary_rows]
+        steps = {after.value - before.value for before, after in pairwise(figures)}
+        return [] if steps <= {0, 1} or all(map(is_year, labels)) else figures
+
+    @cached_property
     def plain_cells(self) -> list[Cell]:
         """The body's cells that are no labels and no figures, outside its totals."""
         indices = (index for row in self.rows.keys() - self.summary_rows for index in self.cells[row].values())
@@ -181,14 +192,14 @@ class Grid:
                     columns[column].append(row[filled[nearest]])
         return columns
 
-    def _find_figures(self) -> list[Figure]:
+    def _find_figures(self, columns: range) -> list[Figure]:
         text, figures = self._text, []
         by_cell = numerals_by_cell(text)
         for row in self.rows:
             for column, index in self.cells[row].items():
                 at = by_cell.get(index, [])
                 numerals = [text.numerals[number] for number in at]
-                if (column > 0 or self.width == 1) and holds_one_number(self.string_of(index), numerals):
+                if column in columns and holds_one_number(self.string_of(index), numerals):
                     value, is_percent = float(numerals[0].value * numerals[0].factor), numerals[0].scale == "percent"
                     figures.append(Figure(index, row, column, at[0], value, is_percent))
         return figures
@@ -257,6 +268,7 @@ def lines(text: Text) -> list[TableLine]:
     found = []
     for grid in grids(text):
         found += [TableLine(grid, figures) for figures in [*grid.along_rows.values(), *grid.along_columns.values()]]
+        found.append(TableLine(grid, grid.leading_figures))
         for column in grid.along_columns.values():
             by_section = defaultdict(list)
             for figure in column:

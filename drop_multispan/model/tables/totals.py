@@ -15,8 +15,12 @@ Values = Mapping[int, float]  # a row's figures, by column
 
 
 def total_rows(labels: Mapping[int, str], figures: Mapping[int, Values], has_sections: bool) -> set[int]:
-    """Reports often leave a total's row without a label. In a plain list, the figures must bear a total out."""
-    marked = [row for row, label in labels.items() if not label or TOTAL_WORD.search(label)]
+    """Reports often leave a total's row without a label. In a plain list, the figures must bear a total out.
+
+    Where half of the rows have no label, that marks no total: one label stands for several rows.
+    """
+    few_are_blank = has_sections or 2 * sum(not label for label in labels.values()) < len(labels)
+    marked = [row for row, label in labels.items() if TOTAL_WORD.search(label) or (few_are_blank and not label)]
     if has_sections or len(marked) > _MOST_OPEN_ROWS or not all(_OPEN_LABEL.fullmatch(labels[row]) for row in marked):
         return set(marked)
     rows = [row for row in labels if figures.get(row)]

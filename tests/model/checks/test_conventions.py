@@ -96,10 +96,24 @@ def test_an_error_is_no_number_and_spoils_only_the_answers_that_need_it(computed
         ([["Shell", "30"], ["Eni", "11"], ["Total", "41"]], "41"),
         ([["Total", "41"], ["Shell", "30"], ["Eni", "11"]], "41"),
         ([["Shell", "30"], ["Eni", "11"], ["", "41"]], "41"),
+        ([["Shell", "30"], ["", "11"], ["Eni", "2"], ["", "90"]], "133"),
+        ([["", "30"], ["", "11"], ["", "90"]], "131"),
     ],
 )
 def test_a_row_is_a_total_only_if_its_figures_allow_it(computed, rows, total):
     assert computed("What is the sum?", [["Firm", "Profit"], *rows], "line_sum", "30", "11").answer == total
+
+
+def test_a_first_column_of_amounts_is_a_line_with_its_scale(computed):
+    table = [["Rent ($000)", "Site"], ["30", "Ely"], ["11", "Rye"], ["7", "Looe"]]
+    found = computed("What is the total rent?", table, "line_sum", "30", "11")
+    assert (found.answer, found.scale) == ("48", "thousand")
+
+
+def test_a_minus_may_follow_a_cells_figure_but_not_its_year(computed):
+    table = [["Site", "Open", "Profit"], ["Ely", "1990-", "30"], ["Rye", "1985-", "11"], ["Looe", "2001-", "2.50-"]]
+    assert computed("What is the total profit?", table, "line_sum", "30", "11").answer == "38.5"
+    assert computed("How much later?", table, "change", "1985", "1990").answer == "5"
 
 
 def test_a_cell_without_a_figure_is_noted(computed):

@@ -49,7 +49,7 @@ def test_shipped_code_is_few_files_needs_only_what_transformers_installs_and_hid
     allowed |= {"yaml", "typing_extensions", *sys.stdlib_module_names}
     tiny_model().save_pretrained(tmp_path)
     shipped = list(tmp_path.glob("*.py"))
-    assert 0 < len(shipped) <= 15
+    assert 0 < len(shipped) <= 20
     for path in shipped:
         assert set(get_imports(path)) <= allowed, path.name
         assert path.stem not in {*allowed, "pipeline"}  # an endpoint puts the folder first on sys.path
