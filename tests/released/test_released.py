@@ -38,7 +38,7 @@ REMOVED_FLAGS = {
     "train": {"--operation_cues", "--operation-cues"},
     "preprocess": {"--operation_cues", "--operation-cues"},
     "quickstart": {"--model_name_or_path"},
-}
+} | {command: {"--no-handle_impossible_answer"} for command in ("predict", "ask", "evaluate", "serve")}
 REMOVED_RECIPES = {"ready", "ready-2", "ready-3", "ready-4", "ready-5"}
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
