@@ -131,7 +131,7 @@ def test_every_released_command_keeps_its_flags(promised):
 def test_the_changelog_names_all_that_was_removed():
     changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text()
     flags = {flag for flags in REMOVED_FLAGS.values() for flag in flags}
-    spelled = {f"--{flag[2:].replace('-', '_')}" for flag in flags}
+    spelled = {re.sub("[-_]", "[-_]", flag) for flag in flags}
     assert [name for name in spelled | REMOVED_RECIPES if not re.search(rf"{name}[` ]", changelog)] == []
 
 
