@@ -29,7 +29,7 @@ PERCENT_SIGN = r"(?:[%％]|(?i:per\s*+cent|pct)\b)"
 _IN_FULL = "|".join(MULTIPLES)
 _IN_SHORT = "|".join(short for short, word in SCALE_IN_FULL.items() if word in MULTIPLES)
 SCALE_SPELLING = f"(?:{_IN_FULL}|{_IN_SHORT})"
-_MONEY_SIGN = rf"(?:\p{{Sc}}|\b(?-i:{CURRENCY_CODE}))"
+_MONEY_SIGN = rf"(?:\p{{Sc}}|\b(?>(?-i:{CURRENCY_CODE})))"  # whole: "RMB" is not "RM" in billions
 _NOTE = regex.compile(
     rf"(?:\bin\s+(?:{_MONEY_SIGN}\s*)?|\(\s*|{_MONEY_SIGN}\s*)(?P<word>{_IN_FULL})s?\b"
     rf"|\b(?P<word>{_IN_FULL})s\s+of\s+(?:[\w.]+\s+)?(?:dollars|euros?|pounds|yen|shares|units)\b"
