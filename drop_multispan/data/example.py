@@ -25,8 +25,8 @@ class Example:
     `table` is a list of rows of strings, the header first; with one, `context` may be empty. `scale` is the unit of a
     numeric answer ("", "thousand", "million", "billion" or "percent"), or None if that is not known. `formula` says
     how the answer is worked out, as in "(150 - 200) / 200 * 100", "150 > 200" or "count". `sql` is the query that
-    gives the answer from `table`, whatever name it has there. `metric` is "drop" for a question that was read from
-    DROP's layout.
+    gives the answer from `table`, whatever name it has there. `evidence` quotes the things that a count counts, or the
+    words that decide a yes or no. `metric` is "drop" for a question that was read from DROP's layout.
 
     >>> Example("q1", "By how much did sales rise?", "", [["50"]], table=[["2018", "2019"], ["150", "200"]],
     ...         formula="200 - 150").passage
@@ -43,6 +43,7 @@ class Example:
     scale: str | None = None
     formula: str = ""
     sql: str = ""
+    evidence: list[str] = field(default_factory=list)
     metric: str = field(default="", compare=False, repr=False)
 
     @property
@@ -55,7 +56,9 @@ class Example:
         """The answer that supervises training, with all that is known of it."""
         from ..model.text.gold import Label
 
-        return Label(self.answers[0], self.starts, self.scale, self.formula, self.sql) if self.answers else None
+        if not self.answers:
+            return None
+        return Label(self.answers[0], self.starts, self.scale, self.formula, self.sql, self.evidence)
 
 
 def to_dataset(examples: Iterable[Example]) -> "Dataset":
@@ -73,6 +76,7 @@ def to_dataset(examples: Iterable[Example]) -> "Dataset":
         scale=Value("string"),
         formula=Value("string"),
         sql=Value("string"),
+        evidence=List(Value("string")),
         metric=Value("string"),
     )
     rows = list(examples)

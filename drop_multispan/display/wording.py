@@ -24,6 +24,7 @@ _KINDS = {
     "operation": "A number or a calculation",
     "date": "A date",
     "yes_no": "Yes or no",
+    "statement": "Yes or no, from the text",
     "no_answer": "Not in the text",
 }
 

@@ -8,6 +8,7 @@ from typing import Any, overload
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import logsigmoid
 from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
 
@@ -82,9 +83,7 @@ class DropModel(SavingMixin, PreTrainedModel):
         # The head predictor. Each head has its own last layer, so that heads can be added to a trained model.
         self.chooser = nn.Sequential(nn.Linear(2 * width, width), nn.ReLU(), nn.Dropout(config.head_dropout))
         self.choices: Any = nn.ModuleDict({name: Scorer(width, [0]) for name in config.heads})
-        self.heads: Any = nn.ModuleDict(
-            {name: head(config, width) for name, head in head_classes(config.heads).items()}
-        )
+        self.heads: Any = nn.ModuleDict({name: head(config, width) for name, head in head_classes(config).items()})
         self.scale = ScalePredictor(config, width) if config.scales else None
         self.processor = None if tokenizer is None else DropProcessor(tokenizer, config)
         for name in ("pad_token_id", "bos_token_id", "eos_token_id") if tokenizer is not None else ():
@@ -245,15 +244,20 @@ class DropModel(SavingMixin, PreTrainedModel):
         likelihood = masked_logsumexp(logits + torch.stack(by_head, 1), derivable).masked_fill(~counted, 0)
         if scales is not None:
             likelihood = likelihood + ScalePredictor.log_likelihood(scales, labels["scale"])
-        loss = -likelihood.sum() / counted.sum().clamp(min=1)
+        lessons = [head.lesson_log_likelihood(outputs[name], labels.get(name, {})) for name, head in self.heads.items()]
+        loss = -(likelihood + sum(lessons)).sum() / counted.sum().clamp(min=1)
         return DropOutput(loss=loss, logits=logits, log_likelihood=likelihood, head_outputs=outputs, scales=scales)
 
     def _choose(self, encoded: Encoded, outputs: dict[str, Tensors]) -> Tensor:
         """log p(head), [B, heads]."""
         hidden = self.chooser(torch.cat([encoded.passage_summary, encoded.question_summary], -1))
         claims = {name: output["claim"] for name, output in outputs.items() if "claim" in output}
-        logits = [choice(hidden)[:, 0] + claims.get(name, 0) for name, choice in self.choices.items()]
-        return torch.stack(logits, -1).log_softmax(-1)
+        logits = {name: choice(hidden)[:, 0] + claims.get(name, 0) for name, choice in self.choices.items()}
+        for name, head in self.heads.items():
+            if partner := head.SHARES_WITH:
+                pooled, share = logits[name].logaddexp(logits[partner]), outputs[name]["share"]
+                logits[name], logits[partner] = pooled + logsigmoid(share), pooled + logsigmoid(-share)
+        return torch.stack(list(logits.values()), -1).log_softmax(-1)
 
     def _summarise(self, tokens: Tensor, openings: Tensor, features: dict[str, Any]) -> Encoded:
         dtype = self.question_attention.weight.dtype

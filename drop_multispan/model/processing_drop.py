@@ -38,7 +38,7 @@ class DropProcessor(TokenizerProcessor):
     def __init__(self, tokenizer: Any, config: DropConfig) -> None:
         self.pair_tokenizer = PairTokenizer(tokenizer)
         self.config = config
-        self._heads = head_classes(config.heads)
+        self._heads = head_classes(config)
         super().__init__(tokenizer)
 
     @classmethod
@@ -110,7 +110,7 @@ class DropProcessor(TokenizerProcessor):
     def with_config(self, config: DropConfig) -> "DropProcessor":
         """This processor under other settings."""
         other = copy.copy(self)
-        other.config, other._heads = config, head_classes(config.heads)
+        other.config, other._heads = config, head_classes(config)
         return other
 
     @property
@@ -181,7 +181,10 @@ class DropProcessor(TokenizerProcessor):
         """As `row`, with each head's derivations of the answer. A question with no label has none."""
         gold = None if answer is None else self.gold(pair, answer)
         found = {} if gold is None else self.derivations(pair, gold)
-        labels = {name: found.get(name) or {key: [] for key in head.LABELS} for name, head in self._heads.items()}
+        labels = {}
+        for name, head in self._heads.items():
+            taught = found.get(name) or (head.lessons(pair, gold) if gold and head.SHARES_WITH in found else {})
+            labels[name] = {key: [] for key in head.LABELS} | taught
         if self.config.scales:
             labels["scale"] = ScalePredictor.labels(gold, self._scale_tokens(pair, gold, found))
         derivable = [int(name in found) for name in self._heads]
@@ -219,7 +222,11 @@ class DropProcessor(TokenizerProcessor):
         tried = {name: head.derivations(pair, gold) for name, head in heads.items()}
         found = {name: labels for name, labels in tried.items() if labels is not None}
         spans = {name: found[name] for name in found if heads[name].ANSWERS_ONE_SPAN or heads[name].ANSWERS_LISTS}
-        return spans if gold.is_marked and spans else found
+        if gold.is_marked and spans:
+            return spans
+        if any(heads[name].RULES_OUT_SPANS for name in found):
+            return {name: labels for name, labels in found.items() if name not in spans}
+        return found
 
 
 def _read_in_part(name: str, text: Text) -> str:

@@ -81,3 +81,9 @@ def test_a_number_is_right_just_if_it_rounds_to_the_gold_one(number, places, ste
 
 def test_a_number_of_thousands_of_digits_is_only_wrong():
     assert score_strict("9" * 5000, [["9"]]) == score_tatqa("9" * 5000, "percent", ["9"], "") == (0, 0)
+
+
+def test_a_gold_span_that_lists_things_is_also_right_as_its_items():
+    gold = [["figs, pears and plums"]]
+    assert score_strict(["plums", "figs", "pears"], gold) == score_strict("figs, pears and plums", gold) == (1, 1)
+    assert score_strict(["figs", "pears"], gold) == (0, 0.67)

@@ -18,7 +18,7 @@ def parse(folder, text, *flags, name="mine.yaml"):
 def test_each_built_in_recipe_makes_a_valid_config(name):
     settings = parse_arguments([name, "--use_cpu"])
     assert settings.options
-    assert head_classes(DropConfig(encoder_config=ROOMY, **settings.options).heads)
+    assert head_classes(DropConfig(encoder_config=ROOMY, **settings.options))
 
 
 def test_flags_override_a_recipe_which_overrides_the_one_it_extends(tmp_path):

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -116,6 +117,13 @@ def read_starts(value: Any) -> list[int]:
     if not all(regex.fullmatch(r"-?\d{1,12}(\.0+)?", text) for text in texts):
         raise CellError(f"an offset is a whole number; found {value!r:.40}.")
     return [int(float(text)) for text in texts]
+
+
+def read_evidence(value: Any) -> list[str]:
+    """One quotation or a list of them. A column of this name that holds anything else is the file's own."""
+    with suppress(CellError):
+        value = unpack(value)
+    return [words for words in as_list(value) if isinstance(words, str) and words.strip()]
 
 
 def read_tags(tags: Any, tokens: list[Any]) -> Label:

@@ -79,6 +79,7 @@ class RowReader:
             self.scale = self._spare_column(columns.SCALE, names)
             self.formula = self._spare_column(columns.FORMULA, names)
             self.sql = self._spare_column(columns.SQL, names)
+            self.evidence = self._spare_column(columns.EVIDENCE, names)
 
     def _spare_column(self, role: columns.Role, names: list[str]) -> str | None:
         """The role's column, unless the user has given that one another role."""
@@ -134,7 +135,7 @@ class RowReader:
         return label
 
     def labelled(self, row: Row, example: Example, label: Label) -> Example:
-        """The example with its settled label, its scale, its formula and its query."""
+        """The example with its settled label, and all that the row says of it."""
         if not label.answers:
             self.notes.add(row, "have a blank answer, and are neither learned nor scored")
             return example
@@ -154,6 +155,7 @@ class RowReader:
             scale=self._scale(row),
             formula=self._cell(row, self.formula, as_text).strip(),
             sql=self._cell(row, self.sql, as_text).strip(),
+            evidence=self._cell(row, self.evidence, gold.read_evidence),
             metric="drop" if gold.is_drops(row.cells.get(self.answer)) else "",
         )
 

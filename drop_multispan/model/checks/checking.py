@@ -35,7 +35,7 @@ def checked_count(pair: Pair, candidate: Candidate, count: int) -> Candidate:
     objections = [part_of_a_table(pair, use, gathers=True) for use in uses]
     if not candidate.evidence and not all(table.whole for table in pair.passage.cleaned.tables):
         objections.append(PART_OF_A_TABLE)
-    if pair.config.count_mentions and count == pair.config.max_count:
+    if (pair.config.count_mentions or pair.config.count_items) and count == pair.config.max_count:
         objections.append(Objection(TOO_LARGE, f"The count reaches max_count ({count}), and may be larger."))
     return _with(candidate, [*objections, miscount(pair, uses, count)])
 

@@ -131,6 +131,7 @@ class DropConfig(DataclassConfig):
     )
     max_count: int = _option(9, "The largest count.", least=1)
     count_mentions: bool = _option(False, "Count by marking mentions, which are then the count's evidence.")
+    count_items: bool = _option(False, "Count by marks alone, learn them from a label's evidence, show whole items.")
     standard_numbers: list[float] = _option([100, 1], "Operands that every sum can use.", fixed=True)
     max_terms: int = _option(2, "Terms in a sum that training searches for.", least=1)
     operations: list[str] = _option(
@@ -163,6 +164,10 @@ class DropConfig(DataclassConfig):
     )
     scales: bool = _option(False, "Learn an answer's scale. If false, rules alone give it.")
 
+    whole_lists: bool = _option(
+        False, "Score a list as a whole, and let the tagger decide between one span and several. No tag option applies."
+    )
+    split_lists: bool = _option(False, "Learn a labelled span such as 'A, B and C' as the list of its items.")
     tag_scheme: str = _option("BIO", "The tags of the multi-span head.", ["BIO", "IO"], fixed=True)
     tag_loss: str = _option(
         "marginal",

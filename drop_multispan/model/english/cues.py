@@ -57,6 +57,9 @@ IS_GREATER = regex.compile(
 )
 IS_LESS = regex.compile(rf"{UNDER.pattern}|decreas|declin|\b(?:f[ae]ll\w*|drop\w*|shr[iau]nk|down|earlier|before)\b")
 IS_EQUAL = regex.compile(r"\b(?:same|equal\w*|unchanged|identical|flat|match\w*)\b")
+COMPARES_AMOUNTS = regex.compile(
+    r"\b(?:than|exceed\w*|(?:in|de)creas\w+|r[io]se|f[ae]ll|gr[eo]w|(?:over|under|above|below|at least|at most) \W?\d)"
+)
 IS_EARLIER = EARLY
 IS_LATER = LATE
 

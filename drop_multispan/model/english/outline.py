@@ -133,6 +133,18 @@ def outline(text: Text) -> Outline:
 
 
 @per_text
+def sentence_tokens(text: Text) -> np.ndarray:
+    """The first and last token of each sentence, [sentences, 2]. So is a line that stands alone, as in a form."""
+    parts, keys, spans = outline(text), text.words.keys, text.words.spans
+    opens = np.diff(parts.sentence, prepend=0) > 0
+    for word in range(1, len(keys)):
+        runs_on = text.string[spans[word][0]].islower() or keys[word - 1] == "," or keys[word - 1] in _STOP_WORDS
+        opens[word] |= "\n" in text.string[spans[word - 1][1] : spans[word][0]] and not runs_on
+    firsts = np.flatnonzero(np.diff(opens.cumsum()[parts.word], prepend=-1))
+    return np.stack([firsts, np.append(firsts[1:], len(text)) - 1], 1)
+
+
+@per_text
 def dates(text: Text) -> list[Date]:
     """The order of day and month is the config's, or else that of the date's table, or else the text's."""
 

@@ -20,7 +20,7 @@ from .head import Arrays, Candidate, Encoded, Head, Lists, ranked
 PAPERS_MAX_COUNT = 9
 LARGE_COUNT_PRIOR = -4
 MENTION_PRIOR = -4
-_LEAST_LOG_ODDS = -1e3
+LEAST_LOG_ODDS = -1e3
 
 
 class CountHead(Head):
@@ -51,7 +51,7 @@ class CountHead(Head):
             return {"counts": counts.log_softmax(-1)}
         odds = self.mentions(encoded.tokens).squeeze(-1).masked_fill(~encoded.passage_mask, NEVER)
         # A passage with fewer tokens than the count cannot mark it, but may still be labelled so.
-        marked = log_subset_sums(odds, self.config.max_count).clamp(min=_LEAST_LOG_ODDS)
+        marked = log_subset_sums(odds, self.config.max_count).clamp(min=LEAST_LOG_ODDS)
         return {"counts": (counts + marked).log_softmax(-1), "odds": odds}
 
     def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:

@@ -68,7 +68,9 @@ class Head(nn.Module):
     ANSWERS_LISTS: ClassVar[bool] = False
     ANSWERS_ONE_SPAN: ClassVar[bool] = False
     DECLINES: ClassVar[bool] = False
-    CLAIMS: ClassVar[bool] = False  # its output may have a `claim`, so it runs before a head is chosen
+    CLAIMS: ClassVar[bool] = False  # its output may have a `claim` or a `share`, so it runs before a head is chosen
+    SHARES_WITH: ClassVar[str] = ""  # a head with which its chance is pooled, to be split by its output's `share`
+    RULES_OUT_SPANS: ClassVar[bool] = False  # an answer that it derives is no span, unless the file marks it as one
     FOLLOWS_FORMULAS: ClassVar[bool] = False  # other heads are not asked to derive an answer that has a formula
 
     def __init__(self, config: DropConfig, width: int) -> None:
@@ -84,6 +86,11 @@ class Head(nn.Module):
     def derivations(pair: Pair, gold: Gold) -> Lists | None:
         """Every way in which this head can give the gold answer; None if there is none."""
         raise NotImplementedError
+
+    @staticmethod
+    def lessons(pair: Pair, gold: Gold) -> Lists:
+        """Some of `LABELS`, for an answer that only the head which it `SHARES_WITH` can give."""
+        return {}
 
     @staticmethod
     def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
@@ -102,6 +109,10 @@ class Head(nn.Module):
     def log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor:
         """log P(gold | head), [B]. It must be finite, but is ignored, in rows with no derivation."""
         raise NotImplementedError
+
+    def lesson_log_likelihood(self, output: Tensors, labels: Tensors) -> Tensor | float:
+        """What the loss has beside the answer's probability, [B]. It is 0 in rows that teach nothing."""
+        return 0.0
 
     def divergence(self, wanted: Tensors, output: Tensors) -> Tensor | float:
         """How far the output is from a teacher's, [B], for distillation."""

@@ -1,7 +1,7 @@
 """P(yes) = Σ over the comparisons that hold of P(comparison) × P(operands | comparison); and P(no), over the others.
 
 The model only says which two amounts or dates the question compares, and how. Whether that is so is then computed, so
-the answer has its expression and its evidence. It cannot answer a question that compares nothing: "Is Oslo in Norway?".
+the answer has its expression and its evidence. A question that compares nothing is for the `statement` head.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,14 +13,13 @@ from ..calculation.operand_items import Operands
 from ..calculation.operation_table import COMPARISONS, Operation, comparisons_for
 from ..checks.checking import checked_expression
 from ..config.configuration_drop import DropConfig
+from ..english.cues import COMPARES_AMOUNTS
 from ..english.dates import Date
 from ..text.formula import Formula
 from ..text.gold import Gold
 from ..text.pair import Pair
 from .head import Candidate, Lists
 from .operation import OperationHead
-
-_TRUTH_OF = {"yes": True, "no": False}
 
 
 class YesNoHead(OperationHead):
@@ -34,12 +33,11 @@ class YesNoHead(OperationHead):
 
     @classmethod
     def expressions(cls, pair: Pair, gold: Gold) -> list[Expression]:
-        truth = _TRUTH_OF.get(gold.strings[0].lower().rstrip(".")) if len(gold.strings) == 1 else None
-        if truth is None:
+        if gold.truth is None or _is_left_to_statement(pair, gold):
             return []
         operands = cls.operands(pair)
         claims = _cued_claims(operands) if gold.formula is None else _stated_claims(operands, gold.formula)
-        return [claim for claim in claims if claim.result() is truth]
+        return [claim for claim in claims if claim.result() is gold.truth]
 
     @classmethod
     def scale_tokens(cls, pair: Pair, gold: Gold, labels: Lists) -> list[int]:
@@ -52,6 +50,13 @@ class YesNoHead(OperationHead):
             return None
         text, evidence = expression.shown()
         return checked_expression(Candidate(["yes" if holds else "no"], log_prob, evidence, text), expression)
+
+
+def _is_left_to_statement(pair: Pair, gold: Gold) -> bool:
+    """Some comparison gives any answer by accident, so beside that head one is sought only where it is asked for."""
+    if "statement" not in pair.config.heads or gold.formula is not None:
+        return False
+    return bool(gold.evidence) or not COMPARES_AMOUNTS.search(pair.question.string.lower())
 
 
 def _cued_claims(operands: Operands) -> Iterator[Expression]:

@@ -6,6 +6,9 @@ where a mention's odds are P(its B I… tags) / P(O on its words). Groups of ans
 summed by dynamic programming. With `best`, every sum becomes a maximum, which gives the most likely sequence.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import torch
 from torch import Tensor
 
@@ -15,9 +18,13 @@ from .tag_decoding import BEGIN, OUTSIDE, beam, tagged_spans
 
 def log_likelihood(tags: Tensor, labels: Tensors, best: bool = False) -> Tensor:
     """`tags` is [B, words, tags] of log-probabilities, with 0 at padding; `labels` come from `tag_labels`."""
-    free = _independent(_log_odds(tags, labels["starts"], labels["ends"]), labels["lasts"], best)
-    grouped = _groups(_log_odds(tags, labels["group_starts"], labels["group_ends"]), labels, best)
-    return tags[..., OUTSIDE].sum(1) + free + grouped
+    return tags[..., OUTSIDE].sum(1) + log_odds_of_answer(partial(_log_odds, tags), labels, best)
+
+
+def log_odds_of_answer(of_spans: Callable[[Tensor, Tensor], Tensor], labels: Tensors, best: bool = False) -> Tensor:
+    """The product over answers. `of_spans` gives the log odds of mentions, from their first and last words."""
+    free = _independent(of_spans(labels["starts"], labels["ends"]), labels["lasts"], best)
+    return free + _groups(of_spans(labels["group_starts"], labels["group_ends"]), labels, best)
 
 
 def beam_log_likelihood(tags: Tensor, words: int, boundary: int, labels: dict[str, list[int]], size: int) -> Tensor:

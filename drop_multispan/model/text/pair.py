@@ -86,6 +86,12 @@ class Pair:
                 end = min(end, title.place[1])
         return Evidence(cleaned.original[start:end], source, start - shift, end - shift, row, column, at=at)
 
+    def evidence_by_cell(self, start: int, end: int) -> list[Evidence]:
+        """For these characters of the passage: each cell among them, or else all of them as one item."""
+        cells = [cell for cell in self.passage.cells.all if start < cell.end and cell.start < end]
+        places = [(cell.start, cell.end) for cell in cells] or [(start, end)]
+        return [self.evidence(self.passage, *place) for place in places]
+
     def scale_evidence(self, note: ScaleNote) -> Evidence:
         return self.evidence(self.passage, note.start, note.end)._replace(role="scale")
 
