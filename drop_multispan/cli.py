@@ -22,13 +22,14 @@ COMMANDS = {
     "calibrate": "fit a model's score to the chance that its answer is right",
     "compare": "train or evaluate several runs, and compare their scores",
     "preprocess": "find each answer's derivations, and report coverage",
+    "written": "copy the written questions into a folder, to score or to train on",
     "push": "publish a model on the Hub, and perhaps its demo as a Space",
     "push-metric": "publish the score as an `evaluate` Space",
     "serve": "answer the Hub's question-answering request over HTTP",
     "demo": "serve a page on which to ask a model questions",
 }
 # These start without torch and transformers.
-_WITHOUT_A_MODEL = ("score",)
+_WITHOUT_A_MODEL = ("score", "written")
 
 
 @contextmanager

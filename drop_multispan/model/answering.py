@@ -152,7 +152,7 @@ def _written(choice: Choice, head_log_probs: Mapping[str, float], pair: Pair, sc
         "head_scores": {head: math.exp(log_prob) for head, log_prob in head_log_probs.items()},
         "value": value,
         "scale": scale,
-        "reason": None if candidate.answers else "not_found",
+        "reason": None if candidate.answers or objection else "not_found",
         "notes": list(dict.fromkeys([*notes, *pair.notes])),
     }
     return declined(written, objection.reason) if objection else written

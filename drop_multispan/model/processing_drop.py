@@ -181,7 +181,7 @@ class DropProcessor(TokenizerProcessor):
         """As `row`, with each head's derivations of the answer. A question with no label has none."""
         gold = None if answer is None else self.gold(pair, answer)
         found = {} if gold is None else self.derivations(pair, gold)
-        labels = {}
+        labels: dict[str, Lists] = {}
         for name, head in self._heads.items():
             taught = found.get(name) or (head.lessons(pair, gold) if gold and head.SHARES_WITH in found else {})
             labels[name] = {key: [] for key in head.LABELS} | taught

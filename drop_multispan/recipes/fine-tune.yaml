@@ -1,6 +1,7 @@
 # Adapts the ready model to your own questions. A run that starts from `ready` has these defaults without naming them.
 model_name_or_path: ready
 mix_share: 0.5
+written_share: 0.7
 num_train_epochs: 2
 per_device_train_batch_size: 8
 lora_rank: 16

@@ -118,7 +118,8 @@ class DataArguments:
 class DropTrainingArguments(TrainingArguments):
     """`TrainingArguments` with defaults that suit this model, and a few more."""
 
-    mix_share: float = _flag(0.0, "Mix in so many generated questions for each of yours. From the ready model: 0.5.")
+    mix_share: float = _flag(0.0, "Mix in so many questions for each of yours. From the ready model: 0.5.")
+    written_share: float = _flag(0.0, "The share of those that are written, not generated. From the ready model: 0.7.")
     head_learning_rate: float | None = _flag(None, "The learning rate of all but the encoder. Default: the same.")
     pretrain_learning_rate: float | None = _flag(None, "The encoder's for --pretrain_questions. Default: the same.")
     lora_rank: int | None = _flag(None, "Train an update of this rank to the encoder's linear layers; save it merged.")
@@ -173,6 +174,8 @@ class DropTrainingArguments(TrainingArguments):
         for name in ("distillation_weight", "mix_share"):
             if getattr(self, name) < 0:
                 raise InputError(f"--{name} cannot be negative.")
+        if not 0 <= self.written_share <= 1:
+            raise InputError(f"--written_share lies from 0 to 1, not {self.written_share}.")
         if self.questions_per_passage is not None and self.questions_per_passage < 1:
             raise InputError(f"--questions_per_passage must be at least 1, not {self.questions_per_passage}.")
         if self.load_best_model_at_end and self.metric_for_best_model is None:  # type: ignore[has-type]
@@ -209,7 +212,7 @@ class Settings:
             raise InputError("--domains has no effect without --pretrain_questions or --mix_questions.")
 
     def questions_to_mix(self, own_questions: int) -> int:
-        """How many generated questions go with so many of the run's own."""
+        """How many mixed-in questions go with so many of the run's own."""
         if self.data.mix_questions or self.data.is_generated:
             return self.data.mix_questions
         return round(self.training.mix_share * own_questions)

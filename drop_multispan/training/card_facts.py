@@ -16,7 +16,7 @@ from ..hub.card import CardFacts, Provenance, answer_examples
 from ..model.config.configuration_drop import OPTIONS, DropConfig
 from .arguments import Settings
 from .models import is_trained
-from .replay import describe_replay
+from .replay import Replay
 from .sampling import total_batch_size
 from .splits import Part, Splits
 
@@ -79,7 +79,7 @@ def _notes(settings: Settings, splits: Splits) -> list[str]:
         passages = "over invented and training passages"
         notes.append(f"First, one pass over {data.pretrain_questions:,} generated questions, {passages}")
     if mixed := settings.questions_to_mix(len(splits.train)):
-        notes.append(describe_replay(mixed))
+        notes.append(Replay(mixed, settings.training.written_share).describe())
     if data.domains:
         notes.append(f"The invented passages are from the domains {', '.join(data.domains)}")
     if is_trained(settings.model):
@@ -93,9 +93,9 @@ def _notes(settings: Settings, splits: Splits) -> list[str]:
     return notes
 
 
-def unnamed_data(questions: int, replayed: int = 0) -> Provenance:
+def unnamed_data(questions: int, replay: Replay | None = None) -> Provenance:
     """What a Trainer knows of questions that it was simply given."""
-    notes = [describe_replay(replayed)] if replayed else []
+    notes = [replay.describe()] if replay else []
     return Provenance(f"{questions:,} questions from a source that was not named", notes=notes)
 
 

@@ -125,6 +125,7 @@ class Run:
             "generated questions": [
                 self.settings.questions_to_mix(len(self.splits.train)),
                 self.settings.data.domains,
+                self.args.written_share,
             ],
             "pre-training": [self.settings.data.pretrain_questions, self.args.pretrain_learning_rate],
         }

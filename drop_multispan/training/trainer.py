@@ -30,7 +30,7 @@ from .output_folder import explaining_full_disk
 from .overrides import needed_by_model, overriding
 from .publishing import PublishingTrainer
 from .recipes import load_recipe
-from .replay import replay_questions
+from .replay import Replay
 from .resuming import list_contents
 from .sampling import QUESTIONS_PER_SHARED_PASSAGE, LengthSampler, PassageSampler, passages_of, total_batch_size
 
@@ -93,14 +93,16 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         """The rows of the questions, and of those that are mixed in."""
         refuse_stream(questions)
         own = as_examples(questions)
-        usual_share = load_recipe(FINE_TUNING_RECIPE)["mix_share"] if is_ready(model.config.name_or_path) else 0
-        mixed = round(getattr(args, "mix_share", usual_share) * len(own))  # stock arguments have no such field
+        usual = load_recipe(FINE_TUNING_RECIPE) if is_ready(model.config.name_or_path) else {}
+        # Stock arguments have no such fields.
+        mix_share, written_share = (getattr(args, name, usual.get(name, 0)) for name in ("mix_share", "written_share"))
+        replay = Replay(round(mix_share * len(own)), written_share)
         with explaining_full_disk(), args.main_process_first(local=False, desc="preprocessing"):
             rows = preprocess(own, model.processor)
-            if not mixed:
+            if not replay.questions:
                 return rows
-            self.provenance = self.provenance or unnamed_data(len(rows), mixed)
-            replayed = replay_questions(own, mixed, args.seed, model.config)
+            self.provenance = self.provenance or unnamed_data(len(rows), replay)
+            replayed = replay.examples(own, args.seed, model.config)
             return concatenate_datasets([rows, preprocess(replayed, model.processor)])
 
     def _parts_from(self, model: DropModel) -> dict[str, Any]:

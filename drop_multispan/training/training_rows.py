@@ -14,7 +14,7 @@ from ..generator.mixture import generate_beside, parse_domains
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
 from .arguments import Settings
-from .replay import replay_questions
+from .replay import Replay
 from .splits import Splits, check_readable
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def training_rows(settings: Settings, splits: Splits, model: DropModel) -> Train
         main = main.select(np.repeat(np.arange(len(main)), repeats), keep_in_memory=True)
     domains = parse_domains(data.domains)
     if mixed := settings.questions_to_mix(len(splits.train)):
-        replayed = replay_questions(splits.train, mixed, seed, model.config, domains)
+        replayed = Replay(mixed, settings.training.written_share).examples(splits.train, seed, model.config, domains)
         main = concatenate_datasets([main, learnable(_derive(replayed, settings, model))])
     if not data.pretrain_questions:
         return TrainingRows(main, None, skipped)

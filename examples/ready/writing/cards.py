@@ -8,7 +8,12 @@ import yaml
 
 DICE = yaml.safe_load(Path(__file__).with_name("dice.yaml").read_text(encoding="utf-8"))
 # By how a passage's name starts.
-GENRES_OF_SERIES = {"test": "set_aside_genres", "filing": "filing_genres", "reference": "reference_genres"}
+GENRES_OF_SERIES = {
+    "test": "set_aside_genres",
+    "validation": "validation_genres",
+    "filing": "filing_genres",
+    "reference": "reference_genres",
+}
 WORDS_AN_ITEM = 7  # the room that a passage needs for each listed or counted thing
 
 

@@ -49,6 +49,19 @@ set_aside_genres:
   - interview transcript
   - utility bill or bank statement, as its PDF converts to text
   - grant or charity report, a small table with text
+validation_genres:  # for choosing settings and fitting scores; never trained on
+  - obituary or wedding notice
+  - auction or property listing
+  - warranty or licence agreement
+  - public notice or regulation
+  - museum label or guidebook page
+  - syllabus or exam rules
+  - speech or podcast transcript
+  - bug report with comments
+  - payslip or delivery note, as its PDF converts to text
+  - science magazine article
+  - budget or league table, a small table with text
+  - product comparison, a small table with text
 subjects: [
   farming, shipping, software, music, medicine, schools, railways, banking, fashion, mining, football, cricket,
   basketball, astronomy, gardening, cars, bicycles, construction, energy, water, publishing, film, television, pets,

@@ -34,11 +34,9 @@ def test_the_totals_are_those_of_all_sets_whatever_the_padding(seed):
     padded = torch.from_numpy(np.vstack([scores, [[NEVER, NEVER, 0.7]] * (seed % 4) or np.zeros((0, 3))])).float()
     padded.requires_grad_()
     one, several = log_totals(padded[None])
-    sets = list(every_set(scores))
-    assert one.exp().item() == pytest.approx(sum(math.exp(odds) for spans, odds in sets if len(spans) == 1), rel=1e-4)
-    assert several.exp().item() == pytest.approx(
-        sum(math.exp(odds) for spans, odds in sets if len(spans) > 1), rel=1e-4
-    )
+    sets = [(len(spans), math.exp(odds)) for spans, odds in every_set(scores)]
+    assert one.exp().item() == pytest.approx(sum(odds for size, odds in sets if size == 1), rel=1e-4)
+    assert several.exp().item() == pytest.approx(sum(odds for size, odds in sets if size > 1), rel=1e-4)
     (one + several).backward()
     assert padded.grad.isfinite().all()
 

@@ -1,0 +1,32 @@
+"""Copy the package's written questions into a folder, as files that training and `evaluate` read."""
+
+import argparse
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..data.reading.questions import read_examples
+from ..files.atomic import write_text
+from ..model.config.errors import InputError
+from ..ready.written import Row, on_drop_passages, written_rows
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="Where to write; it gets no file that it has.")
+    parser.add_argument("--drop", metavar="FILE", help="DROP's train split, for the questions on its passages.")
+
+
+def run(args: argparse.Namespace) -> int:
+    sets: dict[str, Iterable[Row]] = {name: written_rows(name) for name in ("train", "validation", "test")}
+    if args.drop:
+        passages = (example.context for example in read_examples(args.drop, labelled=False))
+        sets["drop"] = list(on_drop_passages(passages))
+        if not sets["drop"]:
+            raise InputError(f"{args.drop} has none of the passages that questions were written on.")
+    paths = {name: args.folder / f"written_{name}.jsonl" for name in sets}
+    if taken := [str(path) for path in paths.values() if path.exists()]:
+        raise InputError(f"{', '.join(taken)} would be overwritten. Name another folder.")
+    for name, rows in sets.items():
+        write_text(paths[name], "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
+        print(paths[name])
+    return 0

@@ -1,0 +1,47 @@
+"""Marking an answer as a person would: right, wrong, or declined."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from ..data.example import Example
+from ..metric import score_strict
+from ..metric.official import best_pairing, is_blank
+from ..model.english.enumerations import enumeration
+from ..model.numbers.numerals import parse_amount, parse_number
+
+Verdict = Literal["right", "wrong", "declined"]
+VERDICTS: tuple[Verdict, ...] = ("right", "wrong", "declined")
+
+_MOST_WORDS = 0.5  # a span's F1 must be above this
+
+
+def verdict(example: Example, spans: Sequence[str], scale: str = "") -> Verdict:
+    """Right is a number within the gold one's rounding and with its scale, a span by most of its words, a list with
+    all its items apart and no others, and silence where there is no answer.
+
+    >>> verdict(Example("q", "Who came?", "Ann Lee and Bob came.", [["Ann Lee", "Bob"]]), ["Bob", "Ann"])
+    'right'
+    """
+    golds = [gold for gold in example.answers if not is_blank(gold)]
+    if is_blank(spans):
+        return "declined" if len(golds) == len(example.answers) else "right"
+    for gold in golds:
+        for items in _readings(gold, example.question):
+            same = [[float(_is_same(span, scale, item, example.scale)) for span in spans] for item in items]
+            if best_pairing(same) == 1:
+                return "right"
+    return "wrong"
+
+
+def _readings(gold: Sequence[str], question: str) -> list[Sequence[str]]:
+    """A gold "A, B and C" may also come as its items."""
+    listed = enumeration(gold[0], question) if len(gold) == 1 else None
+    return [gold] if listed is None else [gold, [gold[0][start:end] for start, end in listed.items]]
+
+
+def _is_same(span: str, scale: str, gold: str, gold_scale: str | None) -> bool:
+    exact, f1 = score_strict(span, [[gold]], scale, gold_scale)
+    if parse_amount(span) is None or parse_amount(gold) is None:
+        return f1 > _MOST_WORDS
+    is_spelled_out = span.isalpha() or gold.isalpha()
+    return bool(exact) or (is_spelled_out and parse_number(span) == parse_number(gold))
