@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .model.modeling_drop import DropModel
     from .model.processing_drop import DropProcessor
     from .model.qa_pipeline import DropPipeline
+    from .model.query.sheet import Sheet
     from .ready import load
     from .training.arguments import DropTrainingArguments, parse_arguments
     from .training.run import Run
@@ -42,6 +43,7 @@ __all__ = [
     "InputError",
     "ReadOptions",
     "Run",
+    "Sheet",
     "__version__",
     "generate",
     "load",
@@ -58,6 +60,7 @@ _ON_FIRST_USE = {
     "DropProcessor": "model.processing_drop",
     "DropPipeline": "model.qa_pipeline",
     "Answer": "model.answers",
+    "Sheet": "model.query.sheet",
     "load": "ready",
     "Documents": "documents",
     "Example": "data.example",

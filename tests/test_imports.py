@@ -27,7 +27,7 @@ LAYERS = [
 MODEL_LAYERS = [
     {"config"},
     {"numbers"},
-    {"tables", "text", "english"},
+    {"tables", "text", "english", "query"},
     {"hints", "network", "saving"},
     {"tagging"},
     {"calculation", "checks", "heads"},

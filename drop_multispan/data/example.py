@@ -10,6 +10,7 @@ from ..model.text.passage import Passage
 if TYPE_CHECKING:
     from datasets import Dataset
 
+    from ..model.query.query import Query
     from ..model.text.gold import Label
 
 
@@ -30,7 +31,7 @@ class Example:
 
     >>> Example("q1", "By how much did sales rise?", "", [["50"]], table=[["2018", "2019"], ["150", "200"]],
     ...         formula="200 - 150").passage
-    Passage(context='', table=(('2018', '2019'), ('150', '200')), placed=None)
+    Passage(context='', table=(('2018', '2019'), ('150', '200')), placed=None, sheet=None)
     """
 
     id: str
@@ -58,7 +59,14 @@ class Example:
 
         if not self.answers:
             return None
-        return Label(self.answers[0], self.starts, self.scale, self.formula, self.sql, self.evidence)
+        return Label(self.answers[0], self.starts, self.scale, self.formula, self.sql, self.evidence, self._query())
+
+    def _query(self) -> "Query | None":
+        if not self.sql:
+            return None
+        from .reading.sql import read_sql
+
+        return read_sql(self.sql)
 
 
 def to_dataset(examples: Iterable[Example]) -> "Dataset":

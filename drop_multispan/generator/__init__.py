@@ -7,6 +7,7 @@ from .kinds import KINDS, PAPER_KINDS, REAL_KINDS, REPORT_KINDS, kind_of
 from .passages import DOMAINS
 from .real import generate_from
 from .real_tables import generate_from_tables
+from .sheets.generating import generate_from_sheets
 from .wrong_passages import with_wrong_passages
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Passage",
     "generate",
     "generate_from",
+    "generate_from_sheets",
     "generate_from_tables",
     "kind_of",
     "with_wrong_passages",

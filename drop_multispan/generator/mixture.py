@@ -14,7 +14,10 @@ from .kinds import KINDS, PAPER_KINDS, REPORT_KINDS, REPORT_TABLE, TABLE_WEIGHTS
 from .passages import Writer
 from .real import generate_from
 from .real_tables import generate_from_tables
+from .sheets.generating import DECLINED_KINDS, SHEET_WEIGHTS, generate_from_sheets
 
+# For a model with the query head, over the tables of its training examples.
+SHARE_OVER_SHEETS = 0.2
 # For a model that reads reports; and of those, how many are over the tables of its training examples.
 SHARE_OF_REPORT_KINDS = 0.5
 SHARE_OVER_REAL_TABLES = 0.35
@@ -61,11 +64,19 @@ def _over_tables(examples: Sequence[Example], count: int, seed: int, kinds: Sequ
     return generate_from_tables(examples, count, seed, kinds=kinds) if count and kinds else []
 
 
+def _over_sheets(examples: Sequence[Example], count: int, seed: int, config: DropConfig) -> list[Example]:
+    declines = any(HEADS[name].DECLINES for name in config.heads)
+    kinds = [kind for kind in SHEET_WEIGHTS if declines or kind not in DECLINED_KINDS]
+    return generate_from_sheets(examples, count, seed, kinds=kinds) if count and config.queries_sheets else []
+
+
 def generate_beside(
     examples: Sequence[Example], count: int, seed: int, config: DropConfig, domains: Domains | None = None
 ) -> list[Example]:
     """Questions over the training passages and tables, as far as they yield any, and the rest over invented ones."""
     prose_kinds, report_kinds = _prose_kinds_for(config), _report_kinds_for(config)
+    over_sheets = _over_sheets(examples, int(count * SHARE_OVER_SHEETS), seed, config)
+    count -= len(over_sheets)
     reports = int(count * SHARE_OF_REPORT_KINDS) if report_kinds else 0
     over_tables = _over_tables(examples, int(reports * SHARE_OVER_REAL_TABLES), seed, report_kinds)
     over_passages = _over_passages(examples, int((count - reports) * SHARE_OVER_REAL_PASSAGES), seed)
@@ -88,7 +99,7 @@ def generate_beside(
     # The parts' own seeds could be another call's.
     return [
         replace(example, id=f"generated-{kind_of(example)}-mixture-{seed}-{index}")
-        for index, example in enumerate(questions)
+        for index, example in enumerate(questions + over_sheets)
     ]
 
 

@@ -10,6 +10,7 @@ import torch
 from tqdm.auto import tqdm
 
 from .answers import Answer, EvidenceItem, declined, with_scale
+from .checks.summarised import checked_on_summary, in_whole_table
 from .heads.head import Candidate
 from .heads.on_demand import OutputsOnDemand
 from .heads.scale import value_and_scale
@@ -124,7 +125,9 @@ def _answer_batch(
     may_decline = any(model.heads[head].DECLINES for head in heads)
 
     def decode(row: int, head: str) -> Iterator[Candidate | None]:
-        yield from model.heads[head].decode(outputs.arrays(head, row), pairs[row])
+        summary = None if model.heads[head].QUERIES_SHEETS else pairs[row].summary
+        for candidate in model.heads[head].decode(outputs.arrays(head, row), pairs[row]):
+            yield checked_on_summary(summary, candidate) if summary and candidate else candidate
 
     for row, by_head in enumerate(log_probs):
         derivable = likelihoods is not None and any(rows[row]["labels"]["derivable"])
@@ -137,6 +140,8 @@ def _answer_batch(
 def _written(choice: Choice, head_log_probs: Mapping[str, float], pair: Pair, scales: np.ndarray | None) -> Answer:
     candidate, objection = choice.candidate, choice.candidate.objection
     value, scale, declaring = value_and_scale(candidate, pair, scales)
+    if pair.summary:
+        declaring = [place for item in declaring if (place := in_whole_table(pair.summary, item))]
     first = next((place for place in candidate.evidence if place.source == "context" and not place.role), None)
     notes = [objection.note] if objection else candidate.notes
     written: Answer = {

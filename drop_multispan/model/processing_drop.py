@@ -15,6 +15,7 @@ from .heads.scale import ScalePredictor
 from .hints.hint_kinds import hint_kinds
 from .loading import load_saved_tokenizer
 from .network.devices import Batch
+from .query.long_tables import passages_to_read
 from .saving.folder_files import AUTO_MAP, write_requirements
 from .saving.remote_code import write_code
 from .saving.staging import staged_into
@@ -23,7 +24,7 @@ from .text.cleaning import clean, clean_passage
 from .text.collation import lay_out, pad_lists, passage_room
 from .text.gold import Gold, Label
 from .text.pair import Pair
-from .text.passage import Passage, as_passage, is_one_question, paired
+from .text.passage import Passage, is_one_question, paired
 from .text.tokenized_text import Text
 from .text.tokenizing import PairTokenizer
 from .text.windows import excerpt, place_windows
@@ -130,16 +131,19 @@ class DropProcessor(TokenizerProcessor):
 
     def pairs(self, questions: Sequence[str], contexts: Sequence[str | Passage]) -> list[Pair]:
         """Clean and tokenize, each distinct passage once."""
-        config, distinct = self.config, list(dict.fromkeys(contexts))
-        read = self.pair_tokenizer([clean_passage(as_passage(context), config) for context in distinct], config)
-        passages = dict(zip(distinct, read, strict=True))
+        config = self.config
         asked = self.pair_tokenizer([clean(question, config.clean_text) for question in questions], config)
         room = config.max_seq_length - self.pair_tokenizer.specials
         # Each window must move on by a fair part of its length, however long the question is.
         longest = min(config.max_question_length, max((room - config.doc_stride) * 2 // 3, 1))
+        kept = [question.shortened(longest) for question in asked]
+        to_read, summaries = passages_to_read(kept, contexts, self.pair_tokenizer, config)
+        distinct = list(dict.fromkeys(to_read))
+        read = self.pair_tokenizer([clean_passage(passage, config) for passage in distinct], config)
+        passages = dict(zip(distinct, read, strict=True))
         pairs = []
-        for question, context in zip(asked, contexts, strict=True):
-            pair = Pair(question.shortened(longest), passages[context], config)
+        for question, shortened, context, summary in zip(asked, kept, to_read, summaries, strict=True):
+            pair = Pair(shortened, passages[context], config, summary)
             if pair.question is not question:
                 pair.caps.add("max_question_length")
                 pair.notes.append(_read_in_part("question", pair.question))
@@ -205,7 +209,7 @@ class DropProcessor(TokenizerProcessor):
             found = self.derivations(pair, gold)
             needs = [need for name, labels in found.items() for need in self._heads[name].needs(pair, gold, labels)]
             pair.caps.add("max_train_windows")
-            whole, pair = pair, Pair(pair.question, excerpt(pair, needs, budget), config)
+            whole, pair = pair, Pair(pair.question, excerpt(pair, needs, budget), config, pair.summary)
             pair.caps = whole.caps
         return self.labelled_row(pair, answer)
 
@@ -217,10 +221,20 @@ class DropProcessor(TokenizerProcessor):
         """The labels of each head that can give the answer. A formula rules out all that do not follow it.
 
         An answer that was marked in the text is a span, even where a count or a calculation happens to give it too.
+        One with a stated query is that query's. From a summary, other heads learn only what a formula vouches for.
         """
         heads = {name: head for name, head in self._heads.items() if gold.formula is None or head.FOLLOWS_FORMULAS}
-        tried = {name: head.derivations(pair, gold) for name, head in heads.items()}
-        found = {name: labels for name, labels in tried.items() if labels is not None}
+
+        def derived(names: list[str]) -> dict[str, Lists]:
+            return {name: labels for name in names if (labels := heads[name].derivations(pair, gold)) is not None}
+
+        queries = derived([name for name in heads if heads[name].QUERIES_SHEETS])
+        cleaned = pair.passage.cleaned
+        has_only_a_summary = pair.summary is not None and cleaned.context_start == len(cleaned.original)
+        is_calculated = gold.formula is not None and not gold.formula.counts
+        if (gold.sql and queries) or (has_only_a_summary and gold.strings and not is_calculated):
+            return queries
+        found = derived([name for name in heads if not heads[name].QUERIES_SHEETS]) | queries
         spans = {name: found[name] for name in found if heads[name].ANSWERS_ONE_SPAN or heads[name].ANSWERS_LISTS}
         if gold.is_marked and spans:
             return spans

@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 Questions: TypeAlias = PathLike | Dataset | DataFrame | Iterable[Mapping[str, Any]] | Sequence[Example]
 
 # Of `model/`. An edit elsewhere keeps the cache, and lets an interrupted run resume.
-_FOLDERS_THAT_MAKE_ROWS = ("numbers", "tables", "text", "english", "hints", "tagging", "calculation", "heads")
+_FOLDERS_THAT_MAKE_ROWS = ("numbers", "tables", "text", "english", "hints", "tagging", "calculation", "query", "heads")
 
 
 def preprocess(source: Questions, processor: DropProcessor, *, num_proc: int | None = None) -> Dataset:

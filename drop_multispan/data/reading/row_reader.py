@@ -16,6 +16,7 @@ from ..example import Example
 from . import gold_answers as gold
 from .gold_answers import Label
 from .respelling import looks_damaged
+from .sql_programs import sql_of_program
 from .table_cells import FORMS, read_table_cell
 
 logger = logging.getLogger(__name__)
@@ -80,6 +81,7 @@ class RowReader:
             self.formula = self._spare_column(columns.FORMULA, names)
             self.sql = self._spare_column(columns.SQL, names)
             self.evidence = self._spare_column(columns.EVIDENCE, names)
+            self.program = self._spare_column(columns.PROGRAM, names)
 
     def _spare_column(self, role: columns.Role, names: list[str]) -> str | None:
         """The role's column, unless the user has given that one another role."""
@@ -147,6 +149,7 @@ class RowReader:
             self.notes.add(row, f"seem to list several answers in one cell; if so, give --answer_separator {mark!r}")
         if any(looks_damaged(span, text) for span in first):
             self.notes.add(row, "have an answer that a spreadsheet seems to have rewritten, which is read as it stands")
+        sql = self._cell(row, self.sql, as_text).strip()
         return replace(
             example,
             answers=[list(answer) for answer in dict.fromkeys(map(tuple, label.answers))],
@@ -154,7 +157,7 @@ class RowReader:
             starts=starts,
             scale=self._scale(row),
             formula=self._cell(row, self.formula, as_text).strip(),
-            sql=self._cell(row, self.sql, as_text).strip(),
+            sql=sql or self._cell(row, self.program, sql_of_program, example.table),
             evidence=self._cell(row, self.evidence, gold.read_evidence),
             metric="drop" if gold.is_drops(row.cells.get(self.answer)) else "",
         )

@@ -105,6 +105,7 @@ class DropConfig(DataclassConfig):
     max_passage_chars: int = _option(
         1_000_000, "A longer passage is refused.", least=1, per_call=True, shapes_rows=False
     )
+    max_table_cells: int = _option(20_000_000, "A larger table is refused.", least=1, per_call=True, shapes_rows=False)
     max_question_chars: int = _option(
         10_000, "A longer question is refused.", least=1, per_call=True, shapes_rows=False
     )
@@ -232,6 +233,11 @@ class DropConfig(DataclassConfig):
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = "AutoConfig") -> None:
         """Does nothing: saving a model always writes its code, which transformers' own copier would get wrong."""
+
+    @property
+    def queries_sheets(self) -> bool:
+        """Whether a long table is queried, and the model reads only a summary of it."""
+        return "query" in self.heads
 
     def replace(self, **options: Any) -> "DropConfig":
         """A copy with some options changed. An option given as None stays as it is."""

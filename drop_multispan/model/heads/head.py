@@ -48,6 +48,7 @@ class Candidate(NamedTuple):
     scale_token: int = 0
     notes: Sequence[str] = ()
     objection: Objection | None = None
+    decimal_comma: bool = False  # the answers are cells of a column that has one
 
 
 def overruled(candidate: Candidate) -> Candidate:
@@ -72,6 +73,7 @@ class Head(nn.Module):
     SHARES_WITH: ClassVar[str] = ""  # a head with which its chance is pooled, to be split by its output's `share`
     RULES_OUT_SPANS: ClassVar[bool] = False  # an answer that it derives is no span, unless the file marks it as one
     FOLLOWS_FORMULAS: ClassVar[bool] = False  # other heads are not asked to derive an answer that has a formula
+    QUERIES_SHEETS: ClassVar[bool] = False  # it answers from a whole table, of which the model may read a summary
 
     def __init__(self, config: DropConfig, width: int) -> None:
         super().__init__()

@@ -11,6 +11,7 @@ from .multi_span import MultiSpanHead
 from .no_answer import NoAnswerHead
 from .operation import OperationHead
 from .passage_span import PassageSpanHead
+from .query import QueryHead
 from .question_span import QuestionSpanHead
 from .statement import StatementHead
 from .whole_list import WholeListHead
@@ -27,6 +28,7 @@ HEADS: dict[str, type[Head]] = {
     "no_answer": NoAnswerHead,
     "yes_no": YesNoHead,
     "statement": StatementHead,
+    "query": QueryHead,
 }
 
 

@@ -76,7 +76,9 @@ def value_and_scale(
 ) -> tuple[float | None, str, list[Evidence]]:
     """The answer as one number, its scale, and the words that declare that. A list of numbers has no value."""
     in_passage = [place for place in candidate.evidence[:1] if place.source != "question" and not candidate.expression]
-    comma = any(pair.passage.conventions_at(place.at[0]).decimal_comma for place in in_passage)
+    comma = candidate.decimal_comma or any(
+        pair.passage.conventions_at(place.at[0]).decimal_comma for place in in_passage
+    )
     amounts = [amount for string in candidate.answers if (amount := parse_amount(string, comma))]
     if not amounts or len(amounts) < len(candidate.answers):
         return None, "", []

@@ -19,6 +19,7 @@ BUNDLES = {
     "tables": "drop_text",
     "text": "drop_text",
     "english": "drop_text",
+    "query": "drop_text",
     "hints": "drop_english",
     "network": "drop_network",
     "tagging": "drop_tagging",

@@ -1,9 +1,11 @@
 """The forms in which a caller can give a table, and turning each into rows of text."""
 
 import datetime
+import math
 import re
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sized
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +14,11 @@ from ..numbers.year_numbers import is_year
 
 Rows = tuple[tuple[str, ...], ...]
 
+MAX_TABLE_CELLS = 20_000_000
+
 _TABLE_FORMS = "a DataFrame, a list of rows with the header first, or a dictionary of columns"
 _UNNAMED = re.compile(r"^Unnamed: \d+(?:_level_\d+)?$")  # what pandas calls a column whose header is blank
+_PLAIN_FLOAT_CHARS = 16  # 15 digits and the point
 _ROW_NUMBER = re.compile(r"[0-9]{1,9}")
 
 
@@ -21,12 +26,24 @@ def is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | set)
 
 
-def as_rows(table: Any, limit: int) -> Rows:
-    """Any accepted form of a table, as rows of text. One with more than `limit` cells is refused unread."""
+class CellLimit(NamedTuple):
+    """The most cells that a table may have, and the option that says so."""
+
+    cells: int
+    option: str = "max_table_cells"
+
+    def check(self, count: int) -> None:
+        if count > self.cells:
+            raise InputError(f"The table has {count:,} cells; {self.option} is {self.cells:,}.")
+
+
+def as_rows(table: Any, limit: CellLimit) -> Rows:
+    """Any accepted form of a table, as rows of text. One that is over the limit is refused unread."""
     if hasattr(table, "columns") and hasattr(table, "to_pandas"):  # Arrow and Polars iterate over columns
+        limit.check(math.prod(table.shape))
         table = table.to_pandas()
     if hasattr(table, "columns") and hasattr(table, "itertuples"):
-        _check_cells(table.size, limit)
+        limit.check(table.size)
         rows = _frame_rows(table)
     elif isinstance(table, Mapping):
         rows = _column_rows(table, limit)
@@ -36,21 +53,17 @@ def as_rows(table: Any, limit: int) -> Rows:
         rows = list(table)
         if rows and all(isinstance(row, Mapping) for row in rows):
             names = list(dict.fromkeys(name for row in rows for name in row))
-            _check_cells(len(names) * len(rows), limit)
+            limit.check(len(names) * len(rows))
             rows = [names, *([row.get(name) for name in names] for row in rows)]
     else:
         raise InputError(f"table must be {_TABLE_FORMS}, not {type(table).__name__}.")
     for number, row in enumerate(rows):
-        if not is_list(row) or not hasattr(row, "__len__"):
+        if not isinstance(row, list | tuple) and not (is_list(row) and hasattr(row, "__len__")):
             raise InputError(f"Row {number} of the table must be a list of cells, not {type(row).__name__}.")
-    _check_cells(sum(len(row) for row in rows), limit)
-    texts = tuple(tuple(_cell_text(cell) for cell in row) for row in rows)
+    limit.check(sum(map(len, rows)))
+    is_text = set(map(type, chain.from_iterable(rows))) == {str}
+    texts = tuple(tuple(row if is_text else map(_cell_text, row)) for row in rows)
     return texts if any(cell.strip() for row in texts for cell in row) else ()
-
-
-def _check_cells(count: int, limit: int) -> None:
-    if count > limit:
-        raise InputError(f"The table has {count:,} cells; max_passage_chars is {limit:,}.")
 
 
 def _frame_rows(frame: Any) -> list[Any]:
@@ -63,7 +76,7 @@ def _frame_rows(frame: Any) -> list[Any]:
     headings = [[_UNNAMED.sub("", _cell_text(level)) for level in heading] for heading in headings]
     if blanks and headings:  # a row that starts with a label would be taken for one of the body
         headings[0] = [" ".join(filter(None, headings[0])), *blanks]
-    body = [list(row) for row in frame.itertuples(index=False, name=None)]
+    body: list[Any] = list(zip(*(map(_cell_text, column.tolist()) for _, column in frame.items()), strict=True))
     if labels_rows and body:
         labels = [label if index.nlevels > 1 else (label,) for label in index]
         body = [[*label, *row] for label, row in zip(labels, body, strict=True)]
@@ -76,9 +89,10 @@ def _are_labels(keys: Collection[Any]) -> bool:
     return len(numbers) < len(keys) or (bool(numbers) and all(is_year(str(number)) for number in numbers))
 
 
-def _column_rows(columns: Mapping[Any, Any], limit: int) -> list[Any]:
+def _column_rows(columns: Mapping[Any, Any], limit: CellLimit) -> list[Any]:
     if columns and all(isinstance(column, Mapping) for column in columns.values()):
         return _keyed_rows(columns, limit)
+    limit.check(sum(len(column) for column in columns.values() if isinstance(column, Sized) and is_list(column)))
     cells = []
     for name, column in columns.items():
         if not (is_list(column) or isinstance(column, Mapping)):
@@ -90,10 +104,10 @@ def _column_rows(columns: Mapping[Any, Any], limit: int) -> list[Any]:
     return [list(columns), *zip(*cells, strict=True)]
 
 
-def _keyed_rows(columns: Mapping[Any, Mapping[Any, Any]], limit: int) -> list[Any]:
+def _keyed_rows(columns: Mapping[Any, Mapping[Any, Any]], limit: CellLimit) -> list[Any]:
     """What `DataFrame.to_dict()` gives: each column by the keys of its rows, which JSON has turned into text."""
     keys = list(dict.fromkeys(key for column in columns.values() for key in column))
-    _check_cells(len(keys) * len(columns), limit)
+    limit.check(len(keys) * len(columns))
     rows = [list(columns), *([column.get(key) for column in columns.values()] for key in keys)]
     if not _are_labels([int(key) if isinstance(key, str) and _ROW_NUMBER.fullmatch(key) else key for key in keys]):
         return rows
@@ -102,8 +116,10 @@ def _keyed_rows(columns: Mapping[Any, Mapping[Any, Any]], limit: int) -> list[An
 
 def _cell_text(cell: Any) -> str:
     """As a sheet would show it: nothing for a missing value, and no ".0", exponent or midnight."""
-    if isinstance(cell, str):
+    if isinstance(cell, str | int):
         return str(cell)
+    if type(cell) is float and len(short := repr(cell)) <= _PLAIN_FLOAT_CHARS and "e" not in short:
+        return "" if short == "nan" else short.removesuffix(".0")
     if is_list(cell) or isinstance(cell, Mapping | set | bytes):
         raise InputError(f"A table's cell must be text, a number or a date, not {type(cell).__name__}.")
     if cell is None or str(cell) in ("nan", "NaT", "<NA>"):

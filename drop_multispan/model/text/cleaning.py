@@ -79,7 +79,7 @@ def clean_passage(passage: Passage, config: DropConfig) -> Cleaned:
     opening, tables = "", []
     if passage.table:
         opening, given = write_table(passage.table)
-        tables.append(given)
+        tables.append(given._replace(whole=passage.sheet is None))
     original = opening + passage.context
     in_context = find_tables(original, len(opening)) if passage.placed is None else passage.placed
     found = [table._replace(laid_out=config.table_features) for table in in_context]

@@ -8,6 +8,7 @@ from ..config.errors import InputError
 from ..english.enumerations import enumeration
 from ..numbers.numerals import parse_number
 from ..numbers.scales import SCALES
+from ..query.query import Query
 from .cleaning import clean
 from .formula import Formula
 from .pair import Pair
@@ -17,7 +18,10 @@ _TRUTH_OF = {"yes": True, "no": False}
 
 
 class Label(NamedTuple):
-    """All that a file says of an answer. See `Example` for `starts`, `scale`, `formula`, `sql` and `evidence`."""
+    """All that a file says of an answer. See `Example` for `starts`, `scale`, `formula`, `sql` and `evidence`.
+
+    `query` is what `sql` says, if that is a query which the head can make.
+    """
 
     strings: Sequence[str]
     starts: Sequence[int] = ()
@@ -25,6 +29,7 @@ class Label(NamedTuple):
     formula: str = ""
     sql: str = ""
     evidence: Sequence[str] = ()
+    query: Query | None = None
 
 
 class Gold:
@@ -40,7 +45,7 @@ class Gold:
             raise InputError(f"A scale is one of {', '.join(map(repr, SCALES))} or None, not {label.scale!r}.")
         self.scale = label.scale
         self.formula = Formula(label.formula) if label.formula else None
-        self.sql = label.sql
+        self.sql, self.query = label.sql, label.query
         strings, starts = label.strings, label.starts
         if not isinstance(strings, list | tuple) or not all(isinstance(string, str) for string in strings):
             raise InputError(f"An answer must be a string or a list of strings, not {strings!r}.")

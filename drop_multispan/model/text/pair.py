@@ -10,6 +10,7 @@ import numpy as np
 from ..config.configuration_drop import DropConfig
 from ..numbers.numerals import Numeral
 from ..numbers.scales import ScaleNote
+from ..query.summary import Summary
 from ..tables.cells import NO_CELL
 from ..tables.table import Place
 from .tokenized_text import DELIMITER, T, Text
@@ -42,11 +43,11 @@ class Operand(NamedTuple):
 class Pair:
     """`config` holds the settings of this call. `caps` collects the limits that the pair ran into, for the log.
 
-    `notes` say what was cut, which holds for every answer.
+    `notes` say what was cut, which holds for every answer. With a `summary`, that is all the passage has of its table.
     """
 
-    def __init__(self, question: Text, passage: Text, config: DropConfig) -> None:
-        self.question, self.passage, self.config = question, passage, config
+    def __init__(self, question: Text, passage: Text, config: DropConfig, summary: Summary | None = None) -> None:
+        self.question, self.passage, self.config, self.summary = question, passage, config, summary
         self.caps: set[str] = set()
         self.notes: list[str] = []
         self.memo: dict[Any, Any] = {}  # for what a head needs in more than one of its methods

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from ..config.errors import InputError
-from ..tables.forms import Rows, as_rows, is_list
+from ..query.sheet import Sheet
+from ..tables.forms import CellLimit, Rows, as_rows, is_list
 from ..tables.table import PlacedTable
+
+_CELLS_COMPARED = 10_000  # a larger table is slow to compare with others, and is passed on as a `Sheet`
 
 
 class Limits(Protocol):
@@ -13,17 +16,24 @@ class Limits(Protocol):
 
     max_question_chars: int
     max_passage_chars: int
+    max_table_cells: int
+    day_first: bool
+
+    @property
+    def queries_sheets(self) -> bool: ...
 
 
 class Passage(NamedTuple):
     """`table` is its rows of cells, the header first. Questions on equal passages share the work on them.
 
     Whoever wrote tables into the context says where in `placed`, and gives no `table`. Otherwise they are found.
+    A `sheet` is a table that is loaded for queries. `table` is then empty, or what the model reads of it.
     """
 
     context: str
     table: Rows = ()
     placed: tuple[PlacedTable, ...] | None = None
+    sheet: Sheet | None = None
 
     @property
     def characters(self) -> int:
@@ -48,7 +58,7 @@ def paired(question: Any, context: Any, table: Any, config: Limits) -> tuple[lis
         return paired(question, [passage.context for passage in context], None, config)[0], context
     questions = _strings("question", question, config.max_question_chars, "max_question_chars")
     contexts = _strings("context", "" if context is None else context, config.max_passage_chars, "max_passage_chars")
-    tables = _tables(table if _holds_tables(table) else [table], config.max_passage_chars)
+    tables = _tables(table if _holds_tables(table) else [table], config)
 
     sizes = {}
     if not isinstance(question, str):
@@ -64,14 +74,19 @@ def paired(question: Any, context: Any, table: Any, config: Limits) -> tuple[lis
     for index, text in enumerate(questions):
         if not text.strip():
             raise InputError(f"{_where('question', question, index)} is empty.")
-    passages = [Passage(*parts) for parts in zip(_repeated(contexts, count), _repeated(tables, count), strict=True)]
+    passages = [
+        Passage(text, sheet=given) if isinstance(given, Sheet) else Passage(text, given)
+        for text, given in zip(_repeated(contexts, count), _repeated(tables, count), strict=True)
+    ]
     for index, passage in enumerate(passages):
-        if not passage.table and (not passage.context or passage.context.isspace()):
+        if not passage.table and passage.sheet is None and (not passage.context or passage.context.isspace()):
             if context is None:
                 raise InputError(f"{_where('table', table if _holds_tables(table) else None, index)} is empty.")
             raise InputError(f"{_where('context', context, index)} is empty.")
-        if passage.table and passage.characters > config.max_passage_chars:
-            raise InputError(_too_large(passage.characters, config.max_passage_chars))
+        if not config.queries_sheets:
+            size = passage.characters + (0 if passage.sheet is None else passage.sheet.characters)
+            if size > config.max_passage_chars:
+                raise InputError(_too_large(size, config.max_passage_chars))
     return _repeated(questions, count), passages
 
 
@@ -101,24 +116,43 @@ def _holds_tables(given: Any) -> bool:
     """Whether this is a list with a table or None for each question, rather than one table's rows."""
     if not isinstance(given, list | tuple) or not given:
         return False
-    if any(item is None or hasattr(item, "columns") or getattr(item, "ndim", 0) == 2 for item in given):
+    others = (item for item in given if not isinstance(item, list | tuple))
+    if any(item is None or _is_a_table(item) for item in others):
         return True
     first = next((item for item in given if _is_filled(item)), ())
     parts = list(first.values() if isinstance(first, Mapping) else first)
     return bool(parts) and all(is_list(part) or isinstance(part, Mapping) for part in parts)
 
 
+def _is_a_table(item: Any) -> bool:
+    return isinstance(item, Sheet) or hasattr(item, "columns") or getattr(item, "ndim", 0) == 2
+
+
 def _is_filled(item: Any) -> bool:
     return isinstance(item, list | tuple | Mapping) and len(item) > 0
 
 
-def _tables(given: Iterable[Any], limit: int) -> list[Rows]:
+def _tables(given: Iterable[Any], config: Limits) -> list[Rows | Sheet]:
     """A table that is given for many questions is converted once."""
-    converted: dict[int, Rows] = {}
+    converted: dict[int, Rows | Sheet] = {}
     for table in given:
         if id(table) not in converted:
-            converted[id(table)] = () if table is None else as_rows(table, limit)
+            converted[id(table)] = () if table is None else _table(table, config)
     return [converted[id(table)] for table in given]
+
+
+def _table(given: Any, config: Limits) -> Rows | Sheet:
+    """A model without the query head reads all of a table, so its limit is that of a passage."""
+    limit = CellLimit(config.max_table_cells)
+    if not config.queries_sheets and config.max_passage_chars < limit.cells:
+        limit = CellLimit(config.max_passage_chars, "max_passage_chars")
+    if isinstance(given, Sheet):
+        limit.check(given.cells)
+        return given
+    rows = as_rows(given, limit)
+    if config.queries_sheets and sum(map(len, rows)) > _CELLS_COMPARED:
+        return Sheet(rows, day_first=config.day_first, max_table_cells=limit.cells)
+    return rows
 
 
 def _too_large(characters: int, limit: int) -> str:

@@ -44,5 +44,5 @@ def test_deferred_heads_give_the_outputs_and_logits_of_a_plain_pass(model):
 def test_only_the_heads_that_answer_or_make_a_claim_run(model):
     counts = rows_run_by_head(model)
     answers = model.predict(*TEXTS, heads=["count", "passage_span", "question_span"], answer_selection="head")
-    expected = Counter(answer["type"] for answer in answers) + Counter(no_answer=len(EXAMPLES))
+    expected = Counter(answer["type"] for answer in answers) + Counter(no_answer=len(EXAMPLES), query=len(EXAMPLES))
     assert {head: sum(rows) for head, rows in counts.items() if rows} == expected

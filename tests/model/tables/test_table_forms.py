@@ -13,7 +13,7 @@ from reports import REPORTS, report_pair, stirred
 
 from drop_multispan import DropPipeline, InputError
 from drop_multispan.model.handler import EndpointHandler
-from drop_multispan.model.tables.forms import as_rows
+from drop_multispan.model.tables.forms import CellLimit, as_rows
 from drop_multispan.model.tables.grid import grids
 
 QUESTION = "What was the change in rent?"
@@ -48,7 +48,7 @@ def expected(model):
 
 
 def rows_of(table):
-    return [list(row) for row in as_rows(table, limit=1000)]
+    return [list(row) for row in as_rows(table, CellLimit(1000))]
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -1,0 +1,1 @@
+"""Questions over whole sheets, each with its query."""

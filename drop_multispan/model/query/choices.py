@@ -1,0 +1,302 @@
+"""The choices that make up a query. Each slot takes one of its options, the first of which is to do nothing.
+
+There are slots for the query's own parts, one for each column, and one for each phrase of the question that could be a
+value. An option is a role for a site: a column, a phrase, a phrase in a column, or the question as a whole.
+"""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum, IntEnum
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from .column import Column, ColumnKind
+from .mentions import Likeness, Mention
+from .query import (
+    COMPARISONS,
+    CONTAINS,
+    IS_EMPTY,
+    IS_FILLED,
+    LACKS,
+    LOWER_BOUNDS,
+    MAX_CONDITIONS,
+    MONTH_PART,
+    OF_NUMBERS,
+    OF_ROWS,
+    UPPER_BOUNDS,
+    YEAR_AND_MONTH_PART,
+    YEAR_PART,
+    Aggregate,
+    Condition,
+    Field,
+    Measure,
+    Query,
+    Threshold,
+    clauses_of,
+)
+from .running import MAX_LISTED
+from .sheet import Sheet
+from .summary import SheetView
+
+
+class Slot(IntEnum):
+    """The slots that every question has."""
+
+    SHOWN = 0
+    SECOND = 1
+    THIRD = 2
+    MEASURE = 3
+    ORDER = 4
+    EITHER = 5
+    DISTINCT = 6
+    WITH_MEASURE = 7
+
+
+# These change how a result is written, and not what it is.
+MANNER_SLOTS = (Slot.DISTINCT, Slot.WITH_MEASURE)
+
+
+class Purpose(Enum):
+    NOTHING = "nothing"
+    SHOW = "show"
+    SHOW_TOO = "show too"
+    MEASURE = "measure"
+    ORDER = "order"
+    SWITCH = "switch"
+    TEST_COLUMN = "test column"
+    CONDITION = "condition"
+    AMONG = "among"
+    LIMIT = "limit"
+    HAVING = "having"
+    COMPARED = "compared"
+
+
+class Ordering(NamedTuple):
+    descending: bool
+    takes_all: bool = False
+    by_position: bool = False
+
+
+class Role(NamedTuple):
+    purpose: Purpose
+    detail: Any
+
+
+_SHOWN_PARTS = ("", YEAR_PART, MONTH_PART, YEAR_AND_MONTH_PART)
+_ORDERINGS = [
+    Ordering(down, *kind) for kind in ((False, False), (True, False), (False, True)) for down in (True, False)
+]
+_COLUMN_TESTS = (IS_EMPTY, IS_FILLED, "true", "false", "negative", "above the mean", "below the mean")
+_SWITCHES = (Slot.EITHER, Slot.DISTINCT, Slot.WITH_MEASURE)
+_THRESHOLDS = ("=", *LOWER_BOUNDS, *UPPER_BOUNDS)
+
+# Trained weights depend on this order.
+ROLES = (
+    *(Role(Purpose.NOTHING, slot) for slot in (*Slot, "column", "phrase")),
+    *(Role(Purpose.SHOW, part) for part in _SHOWN_PARTS),
+    *(Role(Purpose.SHOW_TOO, slot) for slot in (Slot.SECOND, Slot.THIRD)),
+    *(Role(Purpose.MEASURE, aggregate) for aggregate in Aggregate),
+    *(Role(Purpose.ORDER, ordering) for ordering in _ORDERINGS),
+    *(Role(Purpose.SWITCH, slot) for slot in _SWITCHES),
+    *(Role(Purpose.TEST_COLUMN, test) for test in _COLUMN_TESTS),
+    *(Role(Purpose.CONDITION, operator) for operator in (*COMPARISONS, CONTAINS, LACKS)),
+    Role(Purpose.AMONG, "="),
+    *(Role(Purpose.LIMIT, kind) for kind in ("first n", "nth")),
+    *(Role(purpose, operator) for purpose in (Purpose.HAVING, Purpose.COMPARED) for operator in _THRESHOLDS),
+)
+
+
+class Site(NamedTuple):
+    column: Column | None = None
+    mention: Mention | None = None
+
+
+class Option(NamedTuple):
+    """`site` is an index into `Choices.sites`. `content` is what the option puts into the query."""
+
+    slot: int
+    site: int
+    role: Role
+    content: Any = None
+
+
+class Choices:
+    """`options[slot]` is the slot's option to do nothing, and the others follow."""
+
+    def __init__(self, view: SheetView) -> None:
+        self.sheet = view.sheet
+        self.sites = [Site()]
+        self._nothing = [Option(slot, 0, Role(Purpose.NOTHING, slot)) for slot in Slot]
+        self._others = [Option(slot, 0, Role(Purpose.SWITCH, slot), True) for slot in _SWITCHES]
+        self._others += [Option(Slot.ORDER, 0, Role(Purpose.ORDER, ordering), ordering) for ordering in _ORDERINGS]
+        self._others += [Option(Slot.MEASURE, 0, Role(Purpose.MEASURE, kind), Measure(kind)) for kind in OF_ROWS]
+        for column in view.columns:
+            self._add_column(column)
+        phrases: dict[tuple[int, int], list[Mention]] = {}
+        for mention in view.mentions:
+            phrases.setdefault((mention.start, mention.end), []).append(mention)
+        for mentions in phrases.values():
+            slot = self._new_slot(Site(None, mentions[0]._replace(column=None)), "phrase")
+            for mention in mentions:
+                self._add_mention(slot, mention)
+        self.slots = len(self._nothing)
+        self.options = self._nothing + self._others
+
+    def _new_slot(self, site: Site, kind: str) -> int:
+        self.sites.append(site)
+        self._nothing.append(Option(len(self._nothing), len(self.sites) - 1, Role(Purpose.NOTHING, kind)))
+        return len(self._nothing) - 1
+
+    def _add(self, slot: int, purpose: Purpose, detail: Any, content: Any) -> None:
+        """An option for the last site."""
+        self._others.append(Option(slot, len(self.sites) - 1, Role(purpose, detail), content))
+
+    def _add_column(self, column: Column) -> None:
+        slot, whole = self._new_slot(Site(column), "column"), shown_field(column)
+        self._add(Slot.SHOWN, Purpose.SHOW, "", whole)
+        for part in _SHOWN_PARTS[1:] if column.kind is ColumnKind.DATE else ():
+            self._add(Slot.SHOWN, Purpose.SHOW, part, Field(column.name, part))
+        for further in (Slot.SECOND, Slot.THIRD):
+            self._add(further, Purpose.SHOW_TOO, further, whole)
+        aggregates = [Aggregate.VALUE]
+        if column.kind is not ColumnKind.TEXT:
+            aggregates += [Aggregate.MIN, Aggregate.MAX, *(OF_NUMBERS if column.kind is ColumnKind.NUMBER else ())]
+        for aggregate in aggregates:
+            self._add(Slot.MEASURE, Purpose.MEASURE, aggregate, Measure(aggregate, column.name))
+        count = Measure(Aggregate.DISTINCT_COUNT, whole.column)
+        self._add(Slot.MEASURE, Purpose.MEASURE, Aggregate.DISTINCT_COUNT, count)
+        for test, condition in _tests_of(column).items():
+            self._add(slot, Purpose.TEST_COLUMN, test, condition)
+
+    def _add_mention(self, slot: int, mention: Mention) -> None:
+        self.sites.append(Site(mention.column, mention))
+        if mention.column is None:
+            if isinstance(mention.value, int) and 1 < mention.value <= MAX_LISTED:
+                self._add(slot, Purpose.LIMIT, "first n", mention.value)
+                self._add(slot, Purpose.LIMIT, "nth", mention.value)
+            for purpose in (Purpose.HAVING, Purpose.COMPARED):
+                for operator in _THRESHOLDS:
+                    self._add(slot, purpose, operator, Threshold(operator, mention.value))
+            return
+        operators: Sequence[str] = ("=", "!=") if mention.column.kind is ColumnKind.TEXT else COMPARISONS
+        for operator in (CONTAINS, LACKS) if mention.likeness is Likeness.PART else operators:
+            self._add(slot, Purpose.CONDITION, operator, Condition(mention.field, operator, mention.value))
+        if mention.likeness is not Likeness.PART:
+            self._add(slot, Purpose.AMONG, "=", Condition(mention.field, "=", mention.value))
+
+    def assemble(self, indices: Iterable[int]) -> Query | None:
+        """The query of these options, at most one for each slot. None if they do not go together."""
+        chosen = [self.options[index] for index in sorted(indices) if index >= self.slots]
+        phrases = [mention for option in chosen if (mention := self.sites[option.site].mention)]
+        if any(one.start < other.end and other.start < one.end for one, other in combinations(phrases, 2)):
+            return None
+        own = {option.slot: option.content for option in chosen}
+
+        def contents(*purposes: Purpose) -> tuple[Any, ...]:
+            return tuple(option.content for option in chosen if option.role.purpose in purposes)
+
+        shown = tuple(own[slot] for slot in (Slot.SHOWN, Slot.SECOND, Slot.THIRD) if slot in own)
+        limits = [option for option in chosen if option.role.purpose is Purpose.LIMIT]
+        havings, compared = contents(Purpose.HAVING), contents(Purpose.COMPARED)
+        has_gap = any(slot not in own for slot in (Slot.SHOWN, Slot.SECOND)[: len(shown)])
+        if has_gap or max(len(limits), len(havings), len(compared)) > 1:
+            return None
+        query = Query(
+            shown=shown,
+            measure=own.get(Slot.MEASURE),
+            conditions=contents(Purpose.CONDITION, Purpose.TEST_COLUMN),
+            either=Slot.EITHER in own,
+            among=contents(Purpose.AMONG),
+            distinct=Slot.DISTINCT in own,
+            with_measure=Slot.WITH_MEASURE in own,
+            having=havings[0] if havings else None,
+            compared=compared[0] if compared else None,
+        )
+        ordered = _ordered(query, own.get(Slot.ORDER), limits[0] if limits else None)
+        return in_usual_manner(ordered, self.sheet) if ordered and can_run(ordered, self.sheet) else None
+
+
+def shown_field(column: Column) -> Field:
+    """A cell such as "DNF" among numbers is listed and grouped like any other."""
+    return Field(column.as_text.name if column.unread_codes else column.name)
+
+
+def _tests_of(column: Column) -> dict[str, Condition]:
+    """The conditions for which a question names no value."""
+    field = Field(column.name)
+    tests = {operator: Condition(shown_field(column), operator) for operator in (IS_EMPTY, IS_FILLED)}
+    if values := column.true_and_false:
+        tests |= {"true": Condition(field, "=", values[0]), "false": Condition(field, "=", values[1])}
+    if column.kind is ColumnKind.NUMBER:
+        tests |= {"true": Condition(field, ">", 0), "false": Condition(field, "=", 0)}
+        tests |= {"negative": Condition(field, "<", 0)}
+        tests |= {"above the mean": Condition(field, ">"), "below the mean": Condition(field, "<")}
+    return tests
+
+
+def _ordered(query: Query, ordering: Ordering | None, limit: Option | None) -> Query | None:
+    if ordering is None:
+        return None if limit else query
+    if ordering.by_position != (query.measure is None) or (ordering.takes_all and limit):
+        return None
+    query = query._replace(descending=ordering.descending, limit=None if ordering.takes_all else 1)
+    if limit is None:
+        return query
+    return (
+        query._replace(offset=limit.content - 1) if limit.role.detail == "nth" else query._replace(limit=limit.content)
+    )
+
+
+def can_run(query: Query, sheet: Sheet) -> bool:
+    """Whether the parts make one meaningful query."""
+    aggregate, is_ordered = query.aggregate, query.descending is not None
+    ranks_rows = query.measure is not None and aggregate is None
+    measured = sheet.by_name[query.measure.column] if query.measure and query.measure.column else None
+    faults = [
+        not query.shown and (aggregate is None or is_ordered),
+        len(set(query.shown)) < len(query.shown),
+        ranks_rows and not is_ordered,
+        # Text can be put in alphabetical order, but "10 km" is not less than "9 miles".
+        ranks_rows and query.limit and measured and measured.kind is ColumnKind.TEXT,
+        query.is_grouped and (len(query.shown) > 1 or aggregate is Aggregate.EXISTS),
+        query.is_grouped and measured and query.shown[0] == shown_field(measured),
+        query.having and not query.is_grouped,
+        aggregate in (Aggregate.EXISTS, Aggregate.SHARE) and not query.conditions,
+        query.among and aggregate is not Aggregate.SHARE,
+        query.compared and not _gives_one_number(query, sheet, measured),
+    ]
+    return not any(faults) and _conditions_agree(query)
+
+
+def _gives_one_number(query: Query, sheet: Sheet, measured: Column | None) -> bool:
+    if query.aggregate in (Aggregate.MIN, Aggregate.MAX):
+        return not query.shown and measured is not None and measured.kind is ColumnKind.NUMBER
+    if query.aggregate is not None:
+        return not query.shown and query.aggregate is not Aggregate.EXISTS
+    return len(query.shown) == 1 and sheet.by_name[query.shown[0].column].kind is ColumnKind.NUMBER
+
+
+def _conditions_agree(query: Query) -> bool:
+    conditions, clauses = query.conditions, clauses_of(query.conditions)
+    if len(set(conditions + query.among)) < len(conditions + query.among) or len(clauses) > MAX_CONDITIONS:
+        return False
+    for clause in clauses:
+        if max(sum(each.operator in side for each in clause) for side in (LOWER_BOUNDS, UPPER_BOUNDS)) > 1:
+            return False
+    is_one_list = len(clauses) == 1 and conditions[0].operator in ("=", "!=")
+    return not query.either or (len(conditions) > 1 and not is_one_list)
+
+
+def in_usual_manner(query: Query, sheet: Sheet) -> Query:
+    """A list of names has each once, and groups that are neither ranked nor sifted show their measure."""
+    if query.is_grouped:
+        is_sifted = query.descending is not None or query.having is not None
+        return query._replace(distinct=False, with_measure=query.with_measure or not is_sifted)
+    if len(query.shown) != 1 or query.compared:
+        return query._replace(distinct=False, with_measure=False)
+    column = sheet.by_name[query.shown[0].column]
+    if query.descending is None:
+        is_name = column.kind is not ColumnKind.NUMBER or column.holds_years
+        can_repeat = len(column.distinct) < len(sheet) or bool(query.shown[0].part)
+        return query._replace(distinct=can_repeat and (query.distinct or is_name), with_measure=False)
+    ranks_itself = query.measure == Measure(Aggregate.VALUE, column.name) and not query.shown[0].part
+    return query._replace(distinct=query.distinct and ranks_itself, with_measure=False)
