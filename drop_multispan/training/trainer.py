@@ -12,6 +12,7 @@ from torch.utils.data import DataLoader, Sampler
 from transformers import TrainingArguments, set_seed
 from transformers.trainer_utils import TrainOutput
 
+from ..cpu.low_rank import faster_adapters
 from ..data.preprocessing.deriving import Questions, as_examples, column, preprocess
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
@@ -141,7 +142,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             # After an earlier training, these would still hold the adapter that was then merged.
             self.optimizer, self.model_wrapped = None, self.model
         teaching = cpu_kernels(self.teacher.to(self.args.device)) if self.teacher else nullcontext()
-        with partly_frozen(model, self.args), cpu_kernels(model, self.args.device), teaching:
+        with partly_frozen(model, self.args), cpu_kernels(model, self.args.device), faster_adapters(model), teaching:
             yield
 
     def get_train_dataloader(self) -> DataLoader:
