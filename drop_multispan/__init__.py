@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .data.example import Example
     from .data.preprocessing.deriving import preprocess
     from .data.reading.questions import ReadOptions, read_examples
-    from .documents import Documents
+    from .documents.collection import Documents
     from .generator import generate
     from .metric import METRIC_PATH
     from .model.answers import Answer
@@ -62,7 +62,7 @@ _ON_FIRST_USE = {
     "Answer": "model.answers",
     "Sheet": "model.query.sheet",
     "load": "ready",
-    "Documents": "documents",
+    "Documents": "documents.collection",
     "Example": "data.example",
     "generate": "generator",
     "preprocess": "data.preprocessing.deriving",

@@ -17,6 +17,7 @@ COMMANDS = {
     "train": "train, evaluate, predict and push, from a recipe and flags",
     "predict": "answer one question, or a file of them",
     "ask": "answer a question from documents, and folders of them",
+    "convert": "print what is read from a document, as Markdown",
     "evaluate": "answer a file of labelled questions, and score the answers",
     "score": "score predictions by exact match and F1",
     "calibrate": "fit a model's score to the chance that its answer is right",
@@ -29,7 +30,7 @@ COMMANDS = {
     "demo": "serve a page on which to ask a model questions",
 }
 # These start without torch and transformers.
-_WITHOUT_A_MODEL = ("score", "written")
+_WITHOUT_A_MODEL = ("convert", "score", "written")
 
 
 @contextmanager

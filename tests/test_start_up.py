@@ -36,8 +36,9 @@ def run(command, folder):
         (["--help"], "push-metric"),
         (["--version"], f"drop-multispan {drop_multispan.__version__}\n"),
         (["score", "a.csv", "a.csv", "--json", "--baseline", "a.csv", "--report", "a.html"], '"exact_match": 100.0'),
+        (["convert", "a.csv"], "| 1 | Who? | Orla won. | Orla |"),
     ],
-    ids=["help", "version", "score"],
+    ids=["help", "version", "score", "convert"],
 )
 def test_what_needs_no_model_imports_nothing_slow(way, arguments, expected, tmp_path):
     (tmp_path / "a.csv").write_text("id,question,context,answer\n1,Who?,Orla won.,Orla\n2,By?,Bex won by 3.,3\n")

@@ -1,5 +1,1 @@
 """From files to passages, and from a question to the passages that answer it."""
-
-from .collection import Documents
-
-__all__ = ["Documents"]

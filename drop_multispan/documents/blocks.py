@@ -12,7 +12,7 @@ MINOR_HEADING = 7
 MAX_HEADING_CHARS = 120
 
 # A terminal's colour codes, soft hyphens, and control characters.
-_INVISIBLE = regex.compile(r"\x1b\[[\d;]*m|\u00ad\s*|[\u200b\ufeff\x00-\x08\x0e-\x1b\x7f]")
+_INVISIBLE = regex.compile(r"\x1b\[[\d;]*m|\u00ad\s*|[\u200b\ufeff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 

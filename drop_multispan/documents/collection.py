@@ -14,10 +14,13 @@ from ..model.answers import DocumentAnswer, declined
 from ..model.config.errors import InputError
 from ..model.english.cues import GATHERS_ROWS
 from ..model.modeling_drop import DropModel
+from .blocks import Block
 from .choosing import LEAST_WEIGHT, Reading, best_answers, weight_of
 from .chunks import Chunk, chunks_of
 from .excerpts import Excerpt
 from .files import FORMATS, files_in, read_document
+from .markdown import as_markdown
+from .notes import with_unread_parts
 from .search import Hit, Index
 
 logger = logging.getLogger(__name__)
@@ -42,17 +45,20 @@ class Documents:
 
     A file that is named and cannot be read raises `InputError`. One in a folder is passed over with a warning.
     `paths` lists the files that were read, and `skipped` has the message for each of the others, by its path.
+    `unread` has sentences on the parts that were left out, such as scanned pages, which answers repeat in `notes`.
     """
 
     def __init__(self, paths: PathName | Iterable[PathName], options: ReadOptions | None = None) -> None:
         self.paths: list[str] = []
         self.skipped: dict[str, str] = {}
+        self.unread: dict[str, list[str]] = {}
+        self._blocks: dict[str, list[Block]] = {}
         self._chunks: list[Chunk] = []
         given = _as_paths(paths)
         for path in self._files(given):
             try:
-                self._chunks += chunks_of(str(path), read_document(path, options or ReadOptions()))
-                self.paths.append(str(path))
+                self._read(path, options or ReadOptions())
+                self._chunks += chunks_of(str(path), self._blocks[str(path)])
             except InputError as error:
                 if path in given:
                     raise
@@ -136,7 +142,23 @@ class Documents:
             for hit, excerpt, answers in zip(hits, excerpts, results, strict=True)
         ]
         answers = best_answers(readings, min_score, gathers_rows)
+        answers = [with_unread_parts(answer, self.unread, self.skipped) for answer in answers]
         return answers[0] if top_k is None else answers[:top_k]
+
+    def text(self, path: PathName) -> str:
+        """All that was read from one of `paths`, as Markdown."""
+        wanted = Path(path).expanduser()
+        for name, blocks in self._blocks.items():
+            if Path(name).resolve() == wanted.resolve():
+                return as_markdown(blocks)
+        raise InputError(self.skipped.get(str(wanted), f"{path} is not one of these documents. `paths` lists them."))
+
+    def _read(self, path: Path, options: ReadOptions) -> None:
+        unread: list[str] = []
+        self._blocks[str(path)] = read_document(path, options, unread.append)
+        self.paths.append(str(path))
+        if unread:
+            self.unread[str(path)] = unread
 
     def _files(self, given: list[Path]) -> Iterator[Path]:
         """Each file once, however many paths lead to it."""

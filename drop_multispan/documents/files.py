@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..files.decoding import decode, read_bytes
 from ..files.options import ReadOptions
+from ..files.unread import OnUnread, warning_about
 from ..model.config.errors import InputError
 from ..model.tables.finding import find_tables
 from .blocks import Block
@@ -47,8 +48,13 @@ _UNSEEN = (".", "~$", "__MACOSX")  # hidden files, Office's lock files, and what
 
 
 def files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
-    """The documents at any depth, in the order of their names."""
-    for parent, folders, names in os.walk(folder, onerror=on_error):
+    """The documents at any depth, in the order of their names. Links are followed, and no folder is entered twice."""
+    entered = set()
+    for parent, folders, names in os.walk(folder, onerror=on_error, followlinks=True):
+        if (real := Path(parent).resolve()) in entered or real in folder.resolve().parents:
+            folders.clear()  # the link leads in a circle
+            continue
+        entered.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(_UNSEEN))
         for name in sorted(names):
             path = Path(parent, name)
@@ -57,16 +63,18 @@ def files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path
                 yield path
 
 
-def read_document(path: Path, options: ReadOptions) -> list[Block]:
-    source = Source(str(path), read_bytes(path, options), options)
+def read_document(path: Path, options: ReadOptions, on_unread: OnUnread | None = None) -> list[Block]:
+    """Each part that is left out is told to `on_unread`, or else logged as a warning."""
+    source = Source(str(path), read_bytes(path, options), options, on_unread or warning_about(str(path)))
     return _blocks(source, _reader(path, source.data))
 
 
-def read_as_context(path: Path, options: ReadOptions) -> str:
+def read_as_context(path: Path, options: ReadOptions, on_unread: OnUnread | None = None) -> str:
     """The whole file as one passage. Text that the model can read stays as it is, so that offsets index the file."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. To answer from a folder, use `drop-multispan ask`.")
-    source = Source(str(path), read_bytes(path, options), options, is_one_passage=True)
+    on_unread = on_unread or warning_about(str(path))
+    source = Source(str(path), read_bytes(path, options), options, on_unread, is_one_passage=True)
     reader = _reader(path, source.data)
     if reader in (read_plain, read_markdown, read_csv):
         text = decode(source.data, source.name, options)

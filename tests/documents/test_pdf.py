@@ -168,7 +168,7 @@ def test_a_scan_is_refused_and_a_scanned_page_among_others_is_reported(path, tmp
     mixed.import_pages(pypdfium2.PdfDocument(tmp_path / "scan.pdf"))
     mixed.save(tmp_path / "mixed.pdf")
     assert outline(tmp_path / "mixed.pdf") == ["It rained."]
-    assert "mixed.pdf: pages with a picture and no text are not read (2)" in caplog.text
+    assert "mixed.pdf: What is scanned or pictured on page 2 was not read." in caplog.text
 
 
 def test_an_encrypted_and_a_broken_file_are_told_apart(path, outline):

@@ -1,6 +1,5 @@
 """PDF: PDFium gives each page's words and ruling lines, and `layout` finds the structure in them."""
 
-import logging
 import re
 import threading
 import zlib
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from ...files.decoding import check_size
+from ...files.unread import listed
 from ...model.config.errors import InputError
 from ..blocks import Block
 from ..extra import library
@@ -15,12 +15,9 @@ from ..layout.lines import Page
 from ..layout.pages import blocks_of
 from .source import Source
 
-logger = logging.getLogger(__name__)
-
 _ONE_AT_A_TIME = threading.Lock()  # PDFium must not be called from two threads at once
 _PACKED_STREAM = re.compile(rb"(?<!end)stream\r?\n(?=\x78)")
 _BYTES_AT_ONCE = 1 << 14
-_PAGES_NAMED = 10
 _LEAST_LEGIBLE = 0.3  # the share of letters and digits in any real text
 
 
@@ -37,7 +34,7 @@ def read_pdf(source: Source) -> list[Block]:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise InputError(f"{source.name}: the PDF is encrypted. Save a copy without the password.") from None
         raise InputError(f"{source.name}: the file is damaged, or is not a PDF.") from None
-    _check_text(pages, source.name)
+    _check_text(pages, source)
     return blocks_of(pages)
 
 
@@ -67,13 +64,12 @@ def _unpacked_sizes(data: bytes) -> Iterator[int]:
                 position += len(piece) - len(unpacker.unused_data)
 
 
-def _check_text(pages: list[Page], name: str) -> None:
-    advice = "Run text recognition (OCR) on it first."
+def _check_text(pages: list[Page], source: Source) -> None:
+    name, advice = source.name, "Run text recognition (OCR) on it first."
     text = "".join(word.text for page in pages for word in page.words)
     if not text:
         raise InputError(f"{name}: the PDF has no text, so it is probably a scan. {advice}")
     if sum(map(str.isalnum, text)) < _LEAST_LEGIBLE * len(text):
         raise InputError(f"{name}: the PDF's fonts do not say which letters they show. {advice}")
-    if scans := [str(page.number) for page in pages if page.has_picture and not page.words]:
-        named = ", ".join(scans[:_PAGES_NAMED]) + (", ..." if len(scans) > _PAGES_NAMED else "")
-        logger.warning("%s: pages with a picture and no text are not read (%s). %s", name, named, advice)
+    if scans := [page.number for page in pages if page.has_picture and not page.words]:
+        source.on_unread(f"What is scanned or pictured on {listed('page', scans)} was not read.")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...files.options import ReadOptions
+from ...files.unread import OnUnread
 from ...model.config.errors import InputError
 
 
@@ -12,6 +13,7 @@ class Source(NamedTuple):
     name: str
     data: bytes
     options: ReadOptions
+    on_unread: OnUnread
     is_one_passage: bool = False
 
     def check_characters(self, count: int) -> None:
