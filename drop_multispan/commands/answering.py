@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, final
+from typing import Any, NamedTuple, final
 
 import torch
 from typing_extensions import NotRequired, TypedDict
@@ -20,10 +20,13 @@ from ..model.answers import Answer
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
 from ..model.network.devices import best_device
+from ..model.query.sheet import Sheet
 from ..model.request import ARGUMENTS, checked
 from ..training.cpu_kernels import cpu_kernels
 
-_LIMITS = ("max_passage_chars", "max_question_chars")  # these flags come with those for reading
+_LIMITS = ("max_passage_chars", "max_table_cells", "max_question_chars")  # these flags come with those for reading
+_CELLS_IN_AN_EXAMPLE = 10_000
+_OPENING_ROWS = 10
 
 
 @final
@@ -40,6 +43,14 @@ class Refused(TypedDict):
 
 Result = Ranked | Refused  # of one row of a file
 Predict = Callable[[Sequence[Example]], list[Ranked]]
+
+
+class Given(NamedTuple):
+    """What the flags give every question. Of a long table, which is loaded once as `sheet`, `table` has the top."""
+
+    context: str | None
+    table: list[list[str]] | None
+    sheet: Sheet | None = None
 
 
 def add_optional_model(parser: argparse.ArgumentParser) -> None:
@@ -95,23 +106,26 @@ def check_output_flags(args: argparse.Namespace, inputs: Sequence[Path]) -> None
         raise InputError("--format says how to write --output; name that file too.")
 
 
-def read_passage(args: argparse.Namespace, options: ReadOptions) -> tuple[str | None, list[list[str]] | None]:
-    """The text and the table that the flags give."""
+def read_passage(args: argparse.Namespace, options: ReadOptions) -> Given:
     from ..documents.files import read_as_context
 
     context = args.context
     if args.context_file:
         context = read_as_context(Path(args.context_file), options)
     table = read_table_file(args.table_file, options) if args.table_file else None
+    sheet = None
+    if table and len(table) * len(table[0]) > _CELLS_IN_AN_EXAMPLE:
+        sheet = Sheet(table, day_first=args.day_first, max_table_cells=options.max_table_cells)
+        table = table[:_OPENING_ROWS]
     if context is None or (table and not context.strip()):
-        return None, table
-    return read_text(context, "passage", options, args.context_file or "--context"), table
+        return Given(None, table, sheet)
+    return Given(read_text(context, "passage", options, args.context_file or "--context"), table, sheet)
 
 
-def load(args: argparse.Namespace) -> Predict:
+def load(args: argparse.Namespace, sheet: Sheet | None = None) -> Predict:
     """A function that answers examples with the model and the settings that the flags give."""
     settings = read_settings(args)
-    return predictor(load_model(args), settings)
+    return predictor(load_model(args), settings, sheet)
 
 
 def load_model(args: argparse.Namespace) -> DropModel:
@@ -127,12 +141,12 @@ def load_model(args: argparse.Namespace) -> DropModel:
         return ready.load(args.model, device=device)
 
 
-def predictor(model: DropModel, settings: dict[str, Any]) -> Predict:
-    """A function that answers examples."""
+def predictor(model: DropModel, settings: dict[str, Any], sheet: Sheet | None = None) -> Predict:
+    """A function that answers examples, on the `sheet` if there is one."""
 
     @cpu_kernels(model)
     def predict(examples: Sequence[Example]) -> list[Ranked]:
-        results: list[Any] = predict_examples(model, examples, **settings)
+        results: list[Any] = predict_examples(model, examples, sheet, **settings)
         return [r[0] | {"alternatives": r[1:]} if isinstance(r, list) else r for r in results]
 
     return predict

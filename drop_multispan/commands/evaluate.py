@@ -24,10 +24,11 @@ def run(args: argparse.Namespace) -> int:
     """0 if every question was answered, and 1 if the model refused some, which then score 0."""
     _check_outputs(args)
     options = ReadOptions.from_arguments(args)
-    examples = read_examples_on(args.file, options, *answering.read_passage(args, options))
+    given = answering.read_passage(args, options)
+    examples = read_examples_on(args.file, options, given.context, given.table)
     baseline = score.read_baseline(args, examples)
     questions = [Question(e, {"id": e.id, "question": e.question, "gold": e.answers}) for e in examples if e.answers]
-    predict = answering.load(args)
+    predict = answering.load(args, given.sheet)
     file_answers.check_settings(predict)
     answers = [answer for chunk in file_answers.answer_chunks(predict, questions, args.file, []) for _, answer in chunk]
 

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator
 
 import torch
 
-from ..data.reading.questions import Question
 from ..model.config.version import __version__
 from ..model.modeling_drop import DropModel
 
 
-def fingerprint(command: str, model: DropModel, questions: Iterable[Question]) -> str:
+def fingerprint(command: str, model: DropModel, inputs: Iterable[object]) -> str:
     """It is taken from contents, since a file, a folder or a Hub name can come to hold something else."""
     digest = hashlib.sha256()
-    for parts in ([__version__, command], _model_parts(model), questions):
+    for parts in ([__version__, command], _model_parts(model), inputs):
         for part in parts:
             digest.update(ascii(part).encode())
     return digest.hexdigest()

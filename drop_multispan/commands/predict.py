@@ -5,7 +5,8 @@ import json
 import logging
 import sys
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ..data.example import Example
@@ -17,7 +18,7 @@ from ..files.spool import Spool
 from ..files.writing import check_row_count, output_format
 from ..model.config.errors import InputError
 from . import answering
-from .answering import Ranked, Result
+from .answering import Given, Ranked, Result
 from .file_answers import answer_chunks, check_settings, write_output
 from .fingerprint import fingerprint
 
@@ -42,32 +43,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """0 if every question was answered, and 1 if some rows of a file were bad."""
     answering.check_output_flags(args, answering.input_files(args))
-    return _answer_file(args) if args.file else _answer_question(args)
+    given = answering.read_passage(args, ReadOptions.from_arguments(args))
+    return _answer_file(args, given) if args.file else _answer_question(args, given)
 
 
-def _answer_question(args: argparse.Namespace) -> int:
-    question = _read_question(args)
-    [answer] = answering.load(args)([question.example])
+def _answer_question(args: argparse.Namespace, given: Given) -> int:
+    question = _read_question(args, given)
+    [answer] = answering.load(args, given.sheet)([question.example])
     if args.output:
         write_output(args, [question], [answer])
-    _print(args, [(question, answer)])
+    _print(args, given, [(question, answer)])
     return _report(args, total=1, failed=0)
 
 
-def _answer_file(args: argparse.Namespace) -> int:
-    questions = _read_file(args)
+def _answer_file(args: argparse.Namespace, given: Given) -> int:
+    questions = _read_file(args, given)
     settings = answering.read_settings(args)
     model = answering.load_model(args)
-    predict = answering.predictor(model, settings)
+    predict = answering.predictor(model, settings, given.sheet)
     check_settings(predict)
 
-    command = _command(args)
-    with open_journal(args.output, fingerprint(command, model, questions)) as journal:
+    command, rows = _command(args), () if given.sheet is None else given.sheet.rows
+    with open_journal(args.output, fingerprint(command, model, chain(questions, rows))) as journal:
         total = len(questions)
         if len(journal):
             logger.info("Resuming: %s of %s questions were finished before.", f"{len(journal):,}", f"{total:,}")
         try:
-            closed_pipe = _print_chunks(args, answer_chunks(predict, questions, args.file, journal))
+            closed_pipe = _print_chunks(args, given, answer_chunks(predict, questions, args.file, journal))
             if args.output:
                 write_output(args, questions, journal)
         except KeyboardInterrupt:
@@ -85,10 +87,10 @@ def _command(args: argparse.Namespace) -> str:
     return json.dumps(flags | {"file": str(Path(args.file).absolute())}, sort_keys=True)
 
 
-def _read_file(args: argparse.Namespace) -> Collection[Question]:
+def _read_file(args: argparse.Namespace, given: Given) -> Collection[Question]:
     """The whole file is checked before the first answer, and waits on disk."""
     options = ReadOptions.from_arguments(args)
-    questions = read_questions(args.file, options, *answering.read_passage(args, options), keep=Spool)
+    questions = read_questions(args.file, options, given.context, given.table, keep=Spool)
     if all(question.error for question in questions):
         raise InputError(next(iter(questions)).error)
     if args.output:
@@ -96,13 +98,13 @@ def _read_file(args: argparse.Namespace) -> Collection[Question]:
     return questions
 
 
-def _read_question(args: argparse.Namespace) -> Question:
+def _read_question(args: argparse.Namespace, given: Given) -> Question:
     options = ReadOptions.from_arguments(args)
-    context, table = answering.read_passage(args, options)
+    context, table, sheet = given
     if context is None and table is None:
         raise InputError("--question needs a passage or a table: give --context, --context_file or --table_file.")
     question = read_text(args.question, "question", options, "--question")
-    cells = {"question": question, "context": context, "table": table}
+    cells = {"question": question, "context": context, "table": table if sheet is None else None}
     example = Example("question-1", question, context or "", table=table or [])
     return Question(example, {name: cell for name, cell in cells.items() if cell})
 
@@ -114,11 +116,11 @@ def _report(args: argparse.Namespace, total: int, failed: int) -> int:
     return 1 if failed else 0
 
 
-def _print_chunks(args: argparse.Namespace, chunks: Iterable[list[tuple[Question, Result]]]) -> BrokenPipeError | None:
+def _print_chunks(args: argparse.Namespace, given: Given, chunks: Iterable[list[tuple[Question, Result]]]) -> BrokenPipeError | None:
     """A reader that has had enough, such as `head`, must not cost --output. Its error is then returned for later."""
     try:
         for chunk in chunks:
-            _print(args, chunk)
+            _print(args, given, chunk)
     except BrokenPipeError as error:
         if not args.output:
             raise
@@ -127,19 +129,20 @@ def _print_chunks(args: argparse.Namespace, chunks: Iterable[list[tuple[Question
     return None
 
 
-def _print(args: argparse.Namespace, answered: Iterable[tuple[Question, Result]]) -> None:
+def _print(args: argparse.Namespace, given: Given, answered: Iterable[tuple[Question, Result]]) -> None:
     for question, answer in answered:
         if args.json:
             print(json.dumps({"id": question.example.id, **answer} if args.file else answer))
         elif not args.output and "error" not in answer:
-            _show(question.example, answer, among_others=bool(args.file))
+            table = question.example.table if given.sheet is None else given.sheet.rows
+            _show(question.example, table, answer, among_others=bool(args.file))
     sys.stdout.flush()
 
 
-def _show(example: Example, answer: Ranked, among_others: bool) -> None:
+def _show(example: Example, table: Sequence[Sequence[str]], answer: Ranked, among_others: bool) -> None:
     if among_others:
         print(printable(f"{example.id}: {example.question}"))
     for shown in [answer, *answer.get("alternatives", [])]:
-        print(format_answer(shown, example.question, example.context, wants_colour(), example.table))
+        print(format_answer(shown, example.question, example.context, wants_colour(), table))
     if among_others:
         print()

@@ -1,4 +1,4 @@
-"""Answer the Hub's question-answering request over HTTP."""
+"""Answer the Hub's question-answering and table-question-answering requests over HTTP."""
 
 import argparse
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("max_request_bytes", 8_000_000, "The largest request accepted, in bytes."),
         ("max_queue", 256, "The most questions that may wait. A request beyond them is refused."),
         ("max_passage_chars", ReadOptions.max_passage_chars, "The longest passage accepted, in characters."),
+        ("max_table_cells", ReadOptions.max_table_cells, "The largest table accepted, in cells."),
         ("max_question_chars", ReadOptions.max_question_chars, "The longest question accepted, in characters."),
     ]:
         limits.add_argument(f"--{name}", type=_positive, default=default, help=f"{meaning} Default: %(default)s.")

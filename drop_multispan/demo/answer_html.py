@@ -60,7 +60,8 @@ def escaped(text: str) -> str:
 def _summary(answer: Answer) -> Iterator[str]:
     yield f'<h2 id="answer" dir="auto">{escaped(answer["text"] or "No answer")}</h2>'
     if expression := calculation(answer):
-        worked = expression if is_choice(answer["evidence"]) else f"{expression} = {answer['answer']}"
+        stands_alone = answer["type"] == "query" or is_choice(answer["evidence"])
+        worked = expression if stands_alone else f"{expression} = {answer['answer']}"
         yield f'<p id="calculation">{escaped(worked)}</p>'
     if reason := answer["reason"]:
         advice = " To see it, tick “Guess when unsure” and ask again." if reason == "unsure" else ""

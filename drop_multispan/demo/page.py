@@ -47,7 +47,9 @@ class Answerer:
     def _show(self, answer: Answer, question: str, context: str) -> str:
         """The model's own processor says where it found tables. In a Space, that can be the code of an older model."""
         [pair] = self.model.processor.pairs([question], [context])
-        return show_answer(_completed(answer), question, context, getattr(pair.passage.cleaned, "tables", ()))
+        summary = getattr(pair, "summary", None)
+        tables = [summary.in_text.table] if summary else getattr(pair.passage.cleaned, "tables", ())
+        return show_answer(_completed(answer), question, context, tables)
 
 
 def _completed(answer: Answer) -> Answer:

@@ -11,6 +11,7 @@ from .stretches import pieces, stretches
 from .wording import REASONS, calculation, cell_name, cell_names, grouped, place_in, with_role
 
 _MARGIN = 50
+_MOST_CELLS_OF_A_QUERY = 8
 
 
 def wants_colour() -> bool:
@@ -35,7 +36,7 @@ def format_answer(
         return with_role(item, f"table {cell_name(row, column)}{_headings(table, row, column)}"), table[row][column]
 
     lines = _headline(answer)
-    for (title, text), evidence in grouped(answer["evidence"], title_and_text).items():
+    for (title, text), evidence in grouped(_shown(answer), title_and_text).items():
         lines += [f"  {title}: {excerpt}" for excerpt in _excerpts(text, 0, len(text), evidence, colour)]
         if evidence[0]["source"] != "table" and (names := cell_names(evidence)):
             lines.append(f"  in its table: {', '.join(names)}")
@@ -50,9 +51,13 @@ def format_document_answer(answer: DocumentAnswer, question: str, colour: bool =
         return printable(title), question if item["source"] == "question" else answer["context"]
 
     lines = _headline(answer)
-    for (title, text), evidence in grouped(answer["evidence"], title_and_text).items():
+    for (title, text), evidence in grouped(_shown(answer), title_and_text).items():
         lines += [f"  {title}", *_quoted_lines(text, evidence, colour)]
     return "\n".join([*lines, *_notes(answer)])
+
+
+def _shown(answer: Answer) -> list[EvidenceItem]:
+    return answer["evidence"][:_MOST_CELLS_OF_A_QUERY] if answer["type"] == "query" else answer["evidence"]
 
 
 def _quoted_lines(text: str, evidence: list[EvidenceItem], colour: bool) -> Iterator[str]:
@@ -71,6 +76,8 @@ def _headline(answer: Answer) -> list[str]:
 
 
 def _notes(answer: Answer) -> Iterator[str]:
+    if hidden := len(answer["evidence"]) - len(_shown(answer)):
+        yield f"  and {hidden} more of its cells, which --json lists"
     if reason := answer["reason"]:
         advice = " To see it, give --min_score 0." if reason == "unsure" else ""
         yield f"  {REASONS[reason]}{advice}"

@@ -25,6 +25,7 @@ _KINDS = {
     "date": "A date",
     "yes_no": "Yes or no",
     "statement": "Yes or no, from the text",
+    "query": "A query over the whole table",
     "no_answer": "Not in the text",
 }
 

@@ -9,12 +9,13 @@ if TYPE_CHECKING:
     from ..model.modeling_drop import DropModel
 
 
-def predict_examples(model: "DropModel", examples: Sequence[Example], **settings: Any) -> list[Any]:
-    """`model.predict` on each one's question, context and table. `settings` are its other arguments."""
-    tables = [example.table or None for example in examples]
+def predict_examples(model: "DropModel", examples: Sequence[Example], table: Any = None, **settings: Any) -> list[Any]:
+    """`model.predict` on each one's question, context and table, or else on `table`. `settings` are passed on."""
+    if table is None and any(example.table for example in examples):
+        table = [example.table or None for example in examples]
     return model.predict(
         question=[example.question for example in examples],
         context=[example.context for example in examples],
-        table=tables if any(tables) else None,
+        table=table,
         **settings,
     )

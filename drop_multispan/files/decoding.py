@@ -39,6 +39,12 @@ def check_size(size: int, name: str, options: ReadOptions) -> None:
         )
 
 
+def check_cell_count(count: int, name: str, options: ReadOptions) -> None:
+    """Refuse a table of more than `max_table_cells`."""
+    if count > options.max_table_cells:
+        raise InputError(f"{name}: {count:,} cells are over --max_table_cells ({options.max_table_cells:,}).")
+
+
 def read_bytes(path: Path, options: ReadOptions) -> bytes:
     """The file's content, unpacked if it is gzipped."""
     with open_unpacked(path, options) as file:

@@ -13,7 +13,7 @@ from typing import Any
 from ..model.config.errors import InputError
 from .cells import is_empty
 from .columns import Role
-from .decoding import TextFile
+from .decoding import TextFile, check_cell_count
 from .formula_guard import unprotect
 from .options import ReadOptions
 from .rows import Grid, Records, Row, make_unique
@@ -38,11 +38,11 @@ def read_delimited(text: TextFile, name: str, roles: Sequence[Role], keep: Keep)
     return Records(name, keep(_rows(grid, roles, delimited=True)), delimiter, sheet_like=True)
 
 
-def read_delimited_grid(text: str, name: str) -> Grid:
+def read_delimited_grid(text: str, name: str, options: ReadOptions) -> Grid:
     """Every row of a file that need have no header. The delimiter is the one that most rows are split alike by."""
     text = _plain_lines(text)
     if stated := re.match(r"sep=(.)\n", text):  # Excel's own note of the delimiter
-        return list(_split([text[stated.end() :]], stated[1], name, [], list))
+        return _split_within_limit(text[stated.end() :], stated[1], name, options)
 
     def rows_alike(mark: str) -> int:
         widths = Counter(len(record) for record in _first_records(text, mark) if len(record) > 1)
@@ -53,6 +53,14 @@ def read_delimited_grid(text: str, name: str) -> Grid:
         delimiter = max("\t;|,", key=rows_alike)
         if delimiter == "," and not re.search(r",(?!\d{3}\b)|(?<!\d),", text):
             delimiter = "\t"  # one column, whose only commas group digits
+    return _split_within_limit(text, delimiter, name, options)
+
+
+def _split_within_limit(text: str, delimiter: str, name: str, options: ReadOptions) -> Grid:
+    """The cells are counted before any is made."""
+    if text.count(delimiter) + text.count("\n") > options.max_table_cells:
+        unquoted = re.sub(r'"[^"]*"', "", text)
+        check_cell_count(unquoted.count(delimiter) + unquoted.count("\n"), name, options)
     return list(_split([text], delimiter, name, [], list))
 
 
@@ -67,7 +75,7 @@ def _split(text: Iterable[str], delimiter: str, name: str, roles: Sequence[Role]
         nonlocal finished
         for record in _records(text, delimiter, strict=True):
             finished += 1
-            yield [unprotect(cell) for cell in record]
+            yield [unprotect(cell) for cell in record] if "'" in "".join(record) else record
 
     try:
         with _any_field_size():

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ..model.config.errors import InputError
-from .cells import as_text, is_empty
-from .decoding import decode, read_bytes
+from .cells import is_empty
+from .decoding import check_cell_count, decode, read_bytes
 from .options import ReadOptions
 from .rows import Grid
 from .sheets import read_delimited_grid
@@ -17,17 +17,21 @@ def read_table_file(path: str | Path, options: ReadOptions) -> list[list[str]]:
     if is_workbook(data, name):
         grid = _only_sheet(read_workbook(data, name, options, as_tables=True), name)
     else:
-        grid = read_delimited_grid(decode(data, name, options), name)
-    lengths = [max((n for n, cell in enumerate(row, 1) if not is_empty(cell)), default=0) for row in grid]
+        grid = read_delimited_grid(decode(data, name, options), name, options)
+    lengths = [_filled_length(row) for row in grid]
     height = max((n for n, length in enumerate(lengths, 1) if length), default=0)
     width = max(lengths, default=0)
     if not height:
         raise InputError(f"{name}: the table is empty.")
-    if height * width > options.max_passage_chars:
-        raise InputError(
-            f"{name}: {height * width:,} cells are over --max_passage_chars ({options.max_passage_chars:,})."
-        )
-    return [[as_text(cell) for cell in row[:width]] + [""] * (width - len(row)) for row in grid[:height]]
+    check_cell_count(height * width, name, options)
+    return [[cell or "" for cell in row[:width]] + [""] * (width - len(row)) for row in grid[:height]]
+
+
+def _filled_length(row: list[str | None]) -> int:
+    length = len(row)
+    while length and is_empty(row[length - 1]):
+        length -= 1
+    return length
 
 
 def _only_sheet(grids: dict[str, Grid], name: str) -> Grid:

@@ -13,7 +13,7 @@ from ..model.config.errors import InputError
 from ..model.numbers.figures import is_figure
 from ..model.numbers.year_numbers import is_year
 from .cells import as_text, is_empty
-from .decoding import check_size
+from .decoding import check_cell_count, check_size
 from .options import ReadOptions
 from .rows import Grid
 
@@ -118,6 +118,8 @@ def _grid(sheet: Any, name: str, options: ReadOptions, as_tables: bool) -> Grid:
         grid.append([read_cell(cell) for cell in record])
         size += _BYTES_PER_CELL * len(record)
         check_size(size, name, options)
+        if as_tables:
+            check_cell_count(size // _BYTES_PER_CELL, name, options)
     return grid
 
 

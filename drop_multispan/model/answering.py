@@ -10,7 +10,7 @@ import torch
 from tqdm.auto import tqdm
 
 from .answers import Answer, EvidenceItem, declined, with_scale
-from .checks.summarised import checked_on_summary, in_whole_table
+from .checks.summarised import checked_on_summary, in_its_text, in_whole_table
 from .heads.head import Candidate
 from .heads.on_demand import OutputsOnDemand
 from .heads.scale import value_and_scale
@@ -140,8 +140,9 @@ def _answer_batch(
 def _written(choice: Choice, head_log_probs: Mapping[str, float], pair: Pair, scales: np.ndarray | None) -> Answer:
     candidate, objection = choice.candidate, choice.candidate.objection
     value, scale, declaring = value_and_scale(candidate, pair, scales)
-    if pair.summary:
-        declaring = [place for item in declaring if (place := in_whole_table(pair.summary, item))]
+    if summary := pair.summary:
+        declaring = [in_its_text(summary, place) for item in declaring if (place := in_whole_table(summary, item))]
+        candidate = candidate._replace(evidence=[in_its_text(summary, item) for item in candidate.evidence])
     first = next((place for place in candidate.evidence if place.source == "context" and not place.role), None)
     notes = [objection.note] if objection else candidate.notes
     written: Answer = {

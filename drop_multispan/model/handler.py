@@ -10,15 +10,15 @@ REQUEST = '{"inputs": {"question": "...", "context": "..."}, "parameters": {...}
 
 
 class EndpointHandler:
-    """Takes the Hub's question-answering request. A malformed one raises `ValueError`."""
+    """Takes the Hub's requests for question answering, on text or a table. A malformed one raises `ValueError`."""
 
     def __init__(self, path: str = "") -> None:
         # transformers 4 names the code's module after the folder, and so cannot load from ".".
         model = str(Path(path).absolute()) if Path(path).is_dir() else str(path)
         self.pipeline = pipeline("question-answering", model=model, trust_remote_code=True)
 
-    def __call__(self, data: Any) -> list[Any]:
-        """The answers, best first. For several questions, one such list each."""
+    def __call__(self, data: Any) -> Any:
+        """The answers, best first; for several questions, one such list each. A table's `query` gets one answer."""
         if isinstance(data, Mapping) and data.get("inputs", "") is None:  # as an old InferenceClient sends it
             data = {**data, "inputs": {name: data.get(name) for name in ("question", "context")}}
         if not isinstance(data, Mapping) or not isinstance(data.get("inputs"), Mapping | list):
@@ -26,9 +26,12 @@ class EndpointHandler:
         parameters = {} if data.get("parameters") is None else data["parameters"]
         if not isinstance(parameters, Mapping):
             raise ValueError(f"parameters must be an object, as in {REQUEST}.")
-        allowed = self.pipeline.request_parameters
-        if unknown := sorted(parameters.keys() - allowed.keys()):
+        is_table_task = isinstance(data["inputs"], Mapping) and data["inputs"].get("query") is not None
+        allowed = [*self.pipeline.request_parameters, *(self.pipeline.tapas_parameters if is_table_task else ())]
+        if unknown := sorted(parameters.keys() - set(allowed)):
             raise ValueError(f"Unknown parameter {', '.join(unknown)}. The parameters are {', '.join(allowed)}.")
+        if is_table_task:
+            return self.pipeline.answer_table_task(data["inputs"], parameters)
         found = self.pipeline(data["inputs"], **parameters)
         if (parameters.get("top_k") or 1) > 1:
             return found

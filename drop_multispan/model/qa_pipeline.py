@@ -11,6 +11,7 @@ from .answers import Answer
 from .config.errors import InputError
 from .request import REQUEST_PARAMETERS, checked, texts_of
 from .saving.folder_files import pipeline_entry
+from .table_task import TAPAS_PARAMETERS, as_question, as_table_answer
 from .text.passage import is_one_question
 
 STREAM_CHUNK = 64  # questions read ahead from a dataset or a generator, unless batch_size says otherwise
@@ -31,7 +32,9 @@ class DropPipeline(Pipeline):
     _load_tokenizer = _load_processor = _load_image_processor = False
     _load_video_processor = _load_feature_extractor = False
 
-    request_parameters = REQUEST_PARAMETERS  # for the handler, which can import nothing of ours
+    # For the handler, which can import nothing of ours.
+    request_parameters = REQUEST_PARAMETERS
+    tapas_parameters = TAPAS_PARAMETERS
 
     def __init__(
         self, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase | str | None = None, **kwargs: Any
@@ -76,6 +79,12 @@ class DropPipeline(Pipeline):
         if isinstance(rows, Mapping | list | tuple | str | bytes) or not _is_stream(rows):
             return answer(rows)
         return (item for chunk in _chunks(rows, given.get("batch_size", STREAM_CHUNK)) for item in answer(chunk))
+
+    def answer_table_task(self, inputs: Mapping[str, Any], parameters: Mapping[str, Any]) -> Any:
+        """The reply to the Hub's table-question-answering request, whose `inputs` have a `query` and a `table`."""
+        asked, own = as_question(inputs, parameters)
+        found = self(asked, **own)
+        return as_table_answer(found) if isinstance(inputs["query"], str) else list(map(as_table_answer, found))
 
     def _sanitize_parameters(self, **parameters: Any) -> tuple[dict, dict, dict]:
         return {}, checked(parameters, "The pipeline", {**REQUEST_PARAMETERS, "topk": "top_k"}), {}

@@ -8,15 +8,16 @@ from ..model.answers import Answer
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
 from ..model.request import REQUEST_PARAMETERS, checked, texts_of
+from ..model.table_task import as_question
 from ..model.text.passage import Passage, is_one_question, paired
 from .batching import Row, check_question_count
-from .schema import Asking
+from .schema import Asking, TableAsking
 
 # Windows that overlap by more would read a long passage dozens of times while other clients wait.
 _MOST_OVERLAP = 0.75
 # A CPU pays for padding, so the questions that wait together are answered in this many groups of similar length.
 _GROUPS_ON_A_CPU = 8
-_LIMITS = ("max_passage_chars", "max_question_chars", "max_seq_length")
+_LIMITS = ("max_passage_chars", "max_table_cells", "max_question_chars", "max_seq_length")
 
 
 class Prepared(NamedTuple):
@@ -37,14 +38,17 @@ class Answerer:
         # A wrong default must stop the server here, and not be blamed on a client.
         self.answer([("Q", Passage("1"))], {})
 
-    def prepare(self, request: Asking, most_questions: int) -> Prepared:
+    def prepare(self, request: Asking | TableAsking, most_questions: int) -> Prepared:
         """Make every check that needs no model, so that most bad requests never join a batch."""
-        arguments = checked(dict(request.parameters or {}), "A request", REQUEST_PARAMETERS)
+        inputs: Any = [dict(row) for row in request.inputs] if isinstance(request.inputs, list) else dict(request.inputs)
+        parameters = dict(request.parameters or {})
+        if isinstance(request, TableAsking):
+            inputs, parameters = as_question(inputs, parameters)
+        arguments = checked(parameters, "A request", REQUEST_PARAMETERS)
         window = arguments.get("max_seq_length", self._config.max_seq_length)
         if arguments.get("doc_stride", 0) > (most := int(_MOST_OVERLAP * window)):
             raise InputError(f"doc_stride is the overlap of windows: at most {most} of their {window} tokens.")
-        inputs = request.inputs
-        texts = texts_of([dict(row) for row in inputs] if isinstance(inputs, list) else dict(inputs))
+        texts = texts_of(inputs)
         for given in (texts["question"], texts["context"]):
             if isinstance(given, list):
                 check_question_count(len(given), most_questions)
@@ -56,7 +60,5 @@ class Answerer:
         settings = {**self._defaults, **arguments}
         if self._model.device.type == "cpu":
             settings.setdefault("batch_size", math.ceil(len(rows) / _GROUPS_ON_A_CPU))
-        questions = [question for question, _ in rows]
-        contexts = [passage.context for _, passage in rows]
-        tables = [passage.table or None for _, passage in rows]
-        return self._model.predict(questions, contexts, table=tables, top_k=int(settings.pop("top_k")), **settings)
+        questions, passages = [question for question, _ in rows], [passage for _, passage in rows]
+        return self._model.predict(questions, passages, top_k=int(settings.pop("top_k")), **settings)

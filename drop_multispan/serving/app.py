@@ -16,9 +16,10 @@ from starlette.requests import ClientDisconnect
 from ..model.answers import Answer
 from ..model.config.errors import InputError
 from ..model.config.version import __version__
+from ..model.table_task import TableAnswer, as_table_answer
 from .answerer import Answerer
 from .batching import Batcher, QueueFull, TooLarge
-from .schema import Asking, Health, Refusal, parse
+from .schema import BODY, Health, Refusal, TableAsking, parse
 
 # A client that stalls would otherwise hold its memory, and hold up a shutdown, for ever.
 BODY_SECONDS = 60
@@ -45,13 +46,16 @@ def build_app(answerer: Answerer, max_request_bytes: int, max_queue: int, worker
 
     @app.post(
         "/",
-        response_model=list[Answer] | list[list[Answer]],
+        response_model=list[Answer] | list[list[Answer]] | TableAnswer | list[TableAnswer],
         responses={status: {"model": Refusal, "description": text} for status, text in _REFUSALS.items()},
     )
     async def answer(request: Request) -> Response:
-        """The answers, best first. For several questions, one such list each."""
-        asked = answerer.prepare(parse(await _read_body(request, max_request_bytes)), max_queue)
-        found = await _while_connected(request, batcher.submit(asked.rows, asked.arguments))
+        """The answers, best first; for several questions, one such list each. A table's `query` gets one answer."""
+        body = parse(await _read_body(request, max_request_bytes))
+        asked = answerer.prepare(body, max_queue)
+        found: list[Any] = await _while_connected(request, batcher.submit(asked.rows, asked.arguments))
+        if isinstance(body, TableAsking):
+            found = [as_table_answer(answers[0]) for answers in found]
         reply = to_json(found[0] if asked.single else found, inf_nan_mode="null")
         return Response(reply, media_type="application/json")
 
@@ -116,7 +120,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 def _describe_body(openapi: dict[str, Any]) -> None:
     """The route reads its own body, to limit it, so FastAPI does not know the schema."""
-    schema = Asking.model_json_schema(ref_template="#/components/schemas/{model}")
+    schema = BODY.json_schema(ref_template="#/components/schemas/{model}")
     openapi["components"]["schemas"] |= schema.pop("$defs")
     content = {"application/json": {"schema": schema}}
     openapi["paths"]["/"]["post"]["requestBody"] = {"required": True, "content": content}

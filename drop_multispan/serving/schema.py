@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, TypeAdapter, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from ..model.config.errors import InputError
@@ -13,6 +13,7 @@ from ..model.request import ARGUMENTS, REQUEST_PARAMETERS
 MAX_TOP_K = 100
 
 _ONE, _SEVERAL = "(one)", "(several)"
+_ON_TEXT, _ON_A_TABLE = "(text)", "(table)"
 _MISTAKES_NAMED = 3
 _EXAMPLE: Any = {"inputs": {"question": "By how many points did the Owls win?", "context": "The Owls won 24-20."}}
 
@@ -29,6 +30,13 @@ class Input(BaseModel):
     table: Any = Field(
         default=None, description="A list of rows with the header first, a list of records, or named columns."
     )
+
+
+class TableInput(BaseModel):
+    """The inputs of the Hub's table-question-answering request."""
+
+    query: Texts
+    table: Any = Field(description="Named columns, or any other form of a table.")
 
 
 def _field(name: str) -> Any:
@@ -55,6 +63,34 @@ class Asking(BaseModel):
     options: Any = Field(default=None, description="Ignored. Some of the Hub's clients send it.")
 
 
+class TableParameters(Parameters):
+    """Those of TAPAS are taken too. No table is padded or cut, and `sequential` must not be true."""
+
+    padding: str | bool | None = None
+    truncation: str | bool | None = None
+    sequential: bool | None = None
+
+
+class TableAsking(BaseModel):
+    """The Hub's table-question-answering request."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    inputs: TableInput
+    parameters: TableParameters | None = None
+    options: Any = Field(default=None, description="Ignored.")
+
+
+def _task_of(body: Any) -> str:
+    inputs = body.get("inputs") if isinstance(body, dict) else None
+    return _ON_A_TABLE if isinstance(inputs, dict) and "query" in inputs and "question" not in inputs else _ON_TEXT
+
+
+BODY: TypeAdapter[Asking | TableAsking] = TypeAdapter(
+    Annotated[Annotated[Asking, Tag(_ON_TEXT)] | Annotated[TableAsking, Tag(_ON_A_TABLE)], Discriminator(_task_of)]
+)
+
+
 class Refusal(BaseModel):
     error: str
 
@@ -64,17 +100,17 @@ class Health(BaseModel):
     waiting: int = Field(description="Questions in the queue.")
 
 
-def parse(body: bytes) -> Asking:
+def parse(body: bytes) -> Asking | TableAsking:
     """The request, whatever content type was stated. A mistake raises `InputError`."""
     try:
-        return Asking.model_validate_json(body.removeprefix("\ufeff".encode()))
+        return BODY.validate_json(body.removeprefix("\ufeff".encode()))
     except ValidationError as error:
         mistakes = [_describe(mistake) for mistake in error.errors()[:_MISTAKES_NAMED]]
         raise InputError(f"{' '.join(mistakes)} A request looks like {REQUEST}.") from None
 
 
 def _describe(mistake: ErrorDetails) -> str:
-    steps = [step for step in mistake["loc"] if step not in (_ONE, _SEVERAL)]
+    steps = [step for step in mistake["loc"] if step not in (_ONE, _SEVERAL, _ON_TEXT, _ON_A_TABLE)]
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step:.60}" for step in steps).lstrip(".")
     if mistake["type"] == "missing":
         return f"There is no {place}."

@@ -14,7 +14,7 @@ from .source import Source
 
 
 def read_csv(source: Source) -> list[Block]:
-    grid = read_delimited_grid(decode(source.data, source.name, source.options), source.name)
+    grid = read_delimited_grid(decode(source.data, source.name, source.options), source.name, source.options)
     return _sheet_blocks(grid, source)
 
 

@@ -283,6 +283,24 @@ def exists(asker: Asker) -> Asked:
     return asker.ask(*templates, single, query=query, rows=asker.subject.rows(), which=which)
 
 
+def presence(asker: Asker) -> Asked:
+    """Of one of the sheet's own names, or one of another sheet."""
+    dice, column = asker.dice, asker.take(asker.subject.labels)
+    source = dice.choice(dice.choice(asker.strangers).labels or [column]) if dice.chance(0.6) else column
+    if not (name := dice.choice(source.spellings)).istitle() or not name.replace(" ", "").isalpha():
+        raise UnaskableError
+    asker.conditions = (Condition(Field(column.name), "=", name),)
+    return asker.ask(
+        "is {name} [listed|included|in the list|in this table|on the sheet|among the {labels}]",
+        "[is there|do we have] a {label} [called|named] {name}",
+        "does {name} appear [anywhere|here|]",
+        query=Query(measure=Measure(Aggregate.EXISTS)),
+        name=name,
+        label=asker.subject.name(column),
+        labels=asker.subject.names(column),
+    )
+
+
 def comparison(asker: Asker) -> Asked:
     subject, dice = asker.subject, asker.dice
     template = "[is|was] the {words} {which} {bound}"
@@ -372,6 +390,7 @@ SHEET_KINDS: dict[Callable[[Asker], Asked], int] = {
     best_group: 9,
     groups_that: 2,
     exists: 4,
+    presence: 2,
     comparison: 5,
     absent: 6,
     beyond: 3,

@@ -16,6 +16,8 @@ def objection_to_result(result: QueryResult) -> Objection | None:
     query, column = result.query, result.measured
     if len(result.lines) > MAX_LISTED:
         return Objection(TOO_LARGE, f"The answer has more than {MAX_LISTED:,} lines: {result.expression}")
+    if query.aggregate is not Aggregate.EXISTS and (lacking := next(_absent_values(result), None)):
+        return Objection(NOT_FOUND, lacking)
     if not result.answers:
         return Objection(NOT_FOUND, f"The table gives no answer to this query: {result.expression}")
     if result.is_tied and query.limit == 1:
@@ -33,6 +35,7 @@ def notes_on_result(result: QueryResult) -> Iterator[str]:
         yield f"The conditions match {len(result.matched):,} of {_counted(len(sheet), 'row')}."
     else:
         yield f"The query ran over {_counted(len(sheet), 'row')}."
+    yield from _absent_values(result)
     if sheet.body.totals:
         yield f"The query leaves out {_counted(len(sheet.body.totals), 'row')} of totals."
     if result.limit_was_raised:
@@ -56,6 +59,13 @@ def notes_on_result(result: QueryResult) -> Iterator[str]:
             yield f"Nothing shows whether the day or the month comes first in {quoted(guessed)}. Set day_first to say."
     if result.measured and result.measured.unit == "%" and query.aggregate in OF_NUMBERS:
         yield "Each row's percentage has the same weight."
+
+
+def _absent_values(result: QueryResult) -> Iterator[str]:
+    for field, operator, value in result.query.conditions:
+        column = result.sheet.by_name[field.column]
+        if operator == "=" and column.kind is ColumnKind.TEXT and value not in column.distinct:
+            yield f"No cell of {quoted(column.name)} is {quoted(str(value))}."
 
 
 def _cells_among(column: Column, codes: list[int], rows: np.ndarray) -> dict[str, int]:

@@ -32,6 +32,18 @@ def in_whole_table(summary: Summary, item: Evidence) -> Evidence | None:
     return item._replace(row=row, column=column) if cell[item.start : item.end] == item.text else None
 
 
+def in_its_text(summary: Summary, item: Evidence) -> Evidence:
+    """If the sheet came as the context, a cell's place in that."""
+    if summary.in_text is None or item.source != "table" or item.row is None or item.column is None:
+        return item
+    table, places = summary.in_text
+    cell_start, row = places[item.row][item.column][0], item.row - (len(places) - len(table.rows))
+    item = item._replace(source="context", start=cell_start + item.start, end=cell_start + item.end)
+    if row < 0:  # its title
+        return item._replace(row=None, column=None)
+    return item._replace(row=row + table.first_row, column=item.column + table.first_column)
+
+
 def _is_trusted(summary: Summary, item: Evidence) -> bool:
     if item.source != "table" or item.row is None or item.column is None:
         return True

@@ -227,8 +227,10 @@ def _candidate_of(result: QueryResult, log_prob: float, reading: SheetReading) -
     if objection := objection_to_result(result):
         return Candidate([], log_prob, objection=objection)
     query = result.query
-    evidence = list(islice(_cells_used(result, reading), MAX_EVIDENCE_CELLS))
-    candidate = Candidate(result.answers, log_prob, evidence, result.expression, notes=list(notes_on_result(result)))
+    evidence, notes = list(islice(_cells_used(result, reading), MAX_EVIDENCE_CELLS + 1)), list(notes_on_result(result))
+    if len(evidence) > MAX_EVIDENCE_CELLS:
+        notes.append(f"The evidence has only the first {MAX_EVIDENCE_CELLS} of the cells that were used.")
+    candidate = Candidate(result.answers, log_prob, evidence[:MAX_EVIDENCE_CELLS], result.expression, notes=notes)
     if query.aggregate is Aggregate.SHARE and not query.shown:
         return candidate._replace(scale="percent")
     column = result.sheet.by_name[query.shown[0].column] if query.shown else result.measured

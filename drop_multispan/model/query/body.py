@@ -19,6 +19,7 @@ _LABEL_WORDS = re.compile("total|overall|sum|average|mean")
 _TOTAL_ALONE = re.compile(r"(?:grand |sub-? ?|overall )?totals?(?: ?\(.*\))?\W{0,2}")
 _SUMMING_LABEL = re.compile(r"(?:grand |sub-? ?)?totals?\b.{0,40}|.{0,40}\b(?:sub-?)?totals?:?|overall|sum")
 _AVERAGING_LABEL = re.compile(r"(?:overall )?(?:average|mean):?")
+_FOOTNOTE = re.compile(r"\s*(?:\*|†|(?:sources?|notes?)\s*:)", re.I)
 _ROUNDING_SHARE = 0.005  # by which rounded parts may miss their total
 
 Table = Sequence[Sequence[str]]
@@ -88,11 +89,13 @@ def _is_one_label(row: Sequence[str]) -> bool:
 
 
 def _count_footnotes(table: Table, rows: list[int], totals: list[int], width: int) -> int:
-    """Lines of one cell at the end, below a gap or the totals."""
+    """Lines of one cell at the end, below a gap or the totals, or beginning as notes do."""
     count = 0
     while width > 1 and count + 1 < len(rows) and _is_one_label(table[rows[-count - 1]]):
         count += 1
     while count and rows[-count] == rows[-count - 1] + 1 and rows[-count - 1] not in totals:
+        if _FOOTNOTE.match(table[rows[-count]][0]):
+            break
         count -= 1
     return count
 

@@ -177,6 +177,9 @@ class Choices:
                 for operator in _THRESHOLDS:
                     self._add(slot, purpose, operator, Threshold(operator, mention.value))
             return
+        if mention.likeness is Likeness.ABSENT:
+            self._add(slot, Purpose.CONDITION, "=", Condition(mention.field, "=", mention.value))
+            return
         operators: Sequence[str] = ("=", "!=") if mention.column.kind is ColumnKind.TEXT else COMPARISONS
         for operator in (CONTAINS, LACKS) if mention.likeness is Likeness.PART else operators:
             self._add(slot, Purpose.CONDITION, operator, Condition(mention.field, operator, mention.value))

@@ -1,5 +1,6 @@
 """A sheet's column: its type, and the value of each of its cells. Each distinct cell is read once."""
 
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from enum import Enum
@@ -23,6 +24,7 @@ _TRIAL_CELLS = 24  # distinct cells that are tried as numbers and as dates befor
 _LARGEST_INTEGER = 2**63 - 1  # that SQLite holds
 _TRUE_AND_FALSE = (("yes", "no"), ("true", "false"), ("y", "n"), ("t", "f"))
 _YEARS_IN_COLUMNS = (1000, 2100)
+_DAY_OR_MONTH_FIRST = re.compile(r"[0-9]{1,2}[-/.][0-9]")
 
 CellValue = str | int | float | None
 
@@ -49,6 +51,7 @@ class Column:
         self.decimal_comma = False
         self.is_multiplied = False  # some cells are like "2.5m", so the values have no scale
         self.day_first: bool | None = None  # the order in which its dates were read, if anything showed one
+        self.order_is_open = False  # its own dates do not show one
         self.guessed_date: str | None = None  # a cell whose day and month could be the other way round
 
     @classmethod
@@ -91,7 +94,8 @@ class Column:
     def _read_dates(self, day_first: bool | None) -> bool:
         if self._is_mostly_undated():
             return False
-        shown = None if self.cells[0][:4].isdigit() else day_first_in(self.cells)
+        in_digits = [cell for cell in self.cells if _DAY_OR_MONTH_FIRST.match(cell)]
+        shown = day_first_in(in_digits)
         reader = DateReader(day_first if shown is None else shown)
         dates = self._is_mostly(reader)
         if dates is None:
@@ -99,7 +103,7 @@ class Column:
         if all(len(date) == len("2020-03-05") or date.endswith("00:00:00") for date in dates if date):
             dates = [date and date[: len("2020-03-05")] for date in dates]
         self.kind, self.values, self.guessed_date = ColumnKind.DATE, dates, reader.guessed
-        self.day_first = reader.day_first
+        self.day_first, self.order_is_open = reader.day_first, bool(in_digits) and shown is None
         return True
 
     def _is_mostly_undated(self) -> bool:

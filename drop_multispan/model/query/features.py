@@ -94,6 +94,7 @@ class MentionFeature(IntFlag):
     RANGE_START = auto()
     RANGE_END = auto()
     BY_HIGH_OR_LOW = auto()
+    ABSENT = auto()
 
 
 _ASKS_HIGH = regex.compile(rf"{HIGH.pattern}|\b(?:top|best|max\w*|latest|newest|recent\w*|last|descending)\b")
@@ -172,7 +173,7 @@ class SheetFeatures:
 
     def _strange_words(self) -> list[QuestionWord]:
         known = {word for naming in self.view.namings.values() for word in naming.words}
-        mentions = [mention for mention in self.view.mentions if mention.column or mention.likeness is Likeness.NUMBER]
+        mentions = [mention for mention in self.view.mentions if mention.likeness is not Likeness.ABSENT]
         return [
             word
             for word in self.view.words

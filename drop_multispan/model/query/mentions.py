@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from enum import Enum
+from itertools import islice
 from typing import Any, NamedTuple
 
 import regex
@@ -11,10 +12,10 @@ import regex
 from ..english.dates import find_dates
 from ..english.outline import stem
 from ..numbers.months import MONTHS
+from ..numbers.numerals import find_numerals
 from ..numbers.year_numbers import is_year
-from ..text.tokenized_text import Text
 from .cell_values import lookup_keys
-from .column import Column, ColumnKind
+from .column import Column, ColumnKind, plain_spelling
 from .query import DAY_PART, MONTH_PART, YEAR_AND_MONTH_PART, YEAR_PART, Field
 
 MAX_MENTIONS = 96
@@ -23,6 +24,9 @@ FEW_VALUES = 60  # a column with no more is searched for other forms of its valu
 _LONGEST_PHRASE = 40  # words
 _QUESTION_WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
 _HUMPS = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L}{2})(?=\d)")
+_QUOTED = regex.compile(r"""(?<!\w)["“'‘](?P<name>\w[^"”’]{0,40}?)["”'’](?!\w)""")
+_NAME = regex.compile(rf"{_QUOTED.pattern}|(?<=[^.?!\s] )(?P<name>\p{{Lu}}[\w-]+(?: \p{{Lu}}[\w-]*){{0,4}})")
+_MOST_NAMES = 2
 _SEXES = {"men": "male", "man": "male", "boys": "male", "women": "female", "woman": "female", "girls": "female"}
 _RANK_WORDS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _SHORTEST_PREFIX = 3
@@ -33,6 +37,7 @@ class Likeness(Enum):
     SAME = "same"  # the words are the cell's
     SIMILAR = "similar"  # another form of them, or what they abbreviate
     PART = "part"  # some cells contain them
+    ABSENT = "absent"  # a name that no cell has
     NUMBER = "number"
     DATE = "date"
 
@@ -47,6 +52,7 @@ class Mention(NamedTuple):
     column: Column | None = None
     part: str = ""
     is_rescaled: bool = False  # 2500000 for "2.5 million", or 0.5 for "50%"
+    only_cell: str | None = None  # the value that the words are a part of, if no other has them
 
     @property
     def field(self) -> Field:
@@ -117,19 +123,21 @@ def naming_of(column: Column, words: list[QuestionWord]) -> Naming:
     return best
 
 
-def find_value_mentions(question: Text, columns: list[Column]) -> list[Mention]:
+def find_value_mentions(question: str, columns: list[Column]) -> list[Mention]:
     """Those of words, the surest first. A column's twin of text counts only for cells that the column cannot read."""
-    words, found = question_words(question.string), []
+    words, found = question_words(question), []
     for column in columns:
         text = column.as_text
         if text.kind is not ColumnKind.TEXT:
             continue
-        same = list(_same_words(question.string, words, text))
+        same = list(_same_words(question, words, text))
         if text is column:
-            found += [*same, *_similar_words(words, text, same), *_contained_words(question.string, words, text, same)]
+            found += [*same, *_similar_words(words, text, same), *_contained_words(question, words, text, same)]
+            found += _quoted_parts(question, text)
         else:
             unread = {text.values[code] for code in column.empty_codes}
             found += [mention for mention in same if mention.value in unread]
+    found += _absent_names(question, columns, found)
     order = list(Likeness)
     return sorted(found, key=lambda mention: (order.index(mention.likeness), mention.start - mention.end))[
         :MAX_MENTIONS
@@ -200,23 +208,52 @@ def _contained_words(
         if any(m.start <= start and end <= m.end and m.end - m.start > end - start for m in same):
             continue
         at = column.all_keys.find(f" {phrase} ")
-        if phrase in column.by_key and column.all_keys.find(f" {phrase} ", at + len(phrase)) < 0:
+        is_alone = column.all_keys.find(f" {phrase} ", at + len(phrase)) < 0
+        if is_alone and phrase in column.by_key:
             continue
         cell = column.spellings[column.all_keys.count("\n", 0, at)]
         written = re.search(r"[\W_]+".join(re.escape(question[w.start : w.end]) for w in run), cell, re.I)
-        yield Mention(start, end, Likeness.PART, written[0] if written else cell, column)
+        yield Mention(
+            start, end, Likeness.PART, written[0] if written else cell, column, only_cell=cell if is_alone else None
+        )
 
 
-def find_number_mentions(question: Text, columns: list[Column]) -> list[Mention]:
+def _quoted_parts(question: str, column: Column) -> Iterator[Mention]:
+    """What is in quotation marks may be a part of a word."""
+    for quoted in islice(_QUOTED.finditer(question), _MOST_NAMES):
+        key = lookup_keys([" ".join(quoted["name"].split())])[0]
+        if key and key not in column.vocabulary and " " not in key and key in column.all_keys:
+            yield Mention(*quoted.span("name"), Likeness.PART, plain_spelling(quoted["name"]), column)
+
+
+def _absent_names(question: str, columns: list[Column], found: list[Mention]) -> list[Mention]:
+    """Only these let "Is Atlantis listed?" be answered."""
+    known = {word for column in columns for word in name_words(column.name)} | set(lookup_keys(MONTHS))
+    names = [
+        name.span("name")
+        for name in _NAME.finditer(question)
+        if not known.issuperset(name_words(name["name"]))
+        if not any(mention.start <= name.start("name") and name.end("name") <= mention.end for mention in found)
+    ]
+    return [
+        Mention(start, end, Likeness.ABSENT, plain_spelling(question[start:end]), column)
+        for start, end in names[:_MOST_NAMES]
+        for column in columns
+        if column.kind is ColumnKind.TEXT
+    ]
+
+
+def find_number_mentions(question: str, columns: list[Column], day_first: bool | None) -> list[Mention]:
     """Each number goes with every column of numbers, and each date or year with every column of dates."""
     dated = [column for column in columns if column.kind is ColumnKind.DATE]
-    found = [mention for column in dated for mention in _date_mentions(question, column)]
+    found = [mention for column in dated for mention in _date_mentions(question, column, day_first)]
     days = [mention for mention in found if mention.part != MONTH_PART]
     numbers = [column for column in columns if column.kind is ColumnKind.NUMBER]
-    for numeral in question.numerals[:MAX_NUMBERS_MENTIONED]:
+    numerals = find_numerals(question)
+    for numeral in numerals[:MAX_NUMBERS_MENTIONED]:
         if abs(numeral.value) > _LARGEST_BOUND or any(day.start <= numeral.anchor < day.end for day in days):
             continue
-        end = max(other.end for other in question.numerals if other.start == numeral.start)
+        end = max(other.end for other in numerals if other.start == numeral.start)
         number = Mention(numeral.start, end, Likeness.NUMBER, as_bound(numeral.value), None, "", numeral.multiplied)
         found += [number, *(number._replace(column=column) for column in numbers)]
         if numeral.scale == "percent":
@@ -225,16 +262,15 @@ def find_number_mentions(question: Text, columns: list[Column]) -> list[Mention]
         if is_year(str(number.value), recent=False):
             year = number._replace(likeness=Likeness.DATE, value=str(number.value), part=YEAR_PART)
             found += [year._replace(column=column) for column in dated]
-    for word in question_words(question.string):
+    for word in question_words(question):
         if word.key in _RANK_WORDS and not any(mention.start == word.start for mention in found):
             found.append(Mention(word.start, word.end, Likeness.NUMBER, _RANK_WORDS[word.key]))
     return found
 
 
-def _date_mentions(question: Text, column: Column) -> Iterator[Mention]:
+def _date_mentions(text: str, column: Column, day_first: bool | None) -> Iterator[Mention]:
     """A date in digits is read in the order of the column's own."""
-    text = question.string
-    order = question.config.day_first if column.day_first is None else column.day_first
+    order = day_first if column.day_first is None else column.day_first
     dates = find_dates(text, lambda character: order)[:MAX_NUMBERS_MENTIONED]
     for date in dates:
         month = f"{date.year:04}-{date.month:02}"

@@ -72,7 +72,11 @@ def sheet_reading(pair: Pair) -> SheetReading | None:
         asked = set(lookup_keys([" ".join(pair.question.string.split())])[0].split())
         number = max(range(len(tables)), key=lambda at: len(asked & _table_words(pair.passage, tables[at])))
     sheet = _sheet_in(pair.passage, number) if tables else None
-    return None if sheet is None else SheetReading(pair, SheetView(pair.question, sheet), number)
+    return (
+        None
+        if sheet is None
+        else SheetReading(pair, SheetView(pair.question.string, sheet, pair.config.day_first), number)
+    )
 
 
 def _table_words(passage: Text, table: PlacedTable) -> set[str]:

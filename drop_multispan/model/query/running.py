@@ -20,6 +20,7 @@ MAX_TIED = 20  # that are all given for "the highest"
 _MEAN_PLACES = 2
 _SMALL_MEAN_DIGITS = 3  # that are kept of a mean below 0.1
 _SUM_DIGITS = 100
+_BLANK = "(blank)"
 _TESTS = {"=": operator.eq, "!=": operator.ne, ">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 
@@ -137,7 +138,7 @@ class QueryResult:
     def text(self, line: ResultLine) -> str:
         """Like "North", "North: 1200" or "Ann: Leeds, 34"."""
         parts = self.parts(line)
-        first, *others = [part or "(blank)" for part in parts]
+        first, *others = [part or _BLANK for part in parts]
         return f"{first}: {', '.join(others)}" if others and any(parts) else parts[0]
 
     @cached_property
@@ -146,6 +147,8 @@ class QueryResult:
         texts = [self.text(line) for line in self.lines]
         if self.query.compared:
             texts = texts[:1] if len(set(texts)) == 1 and len(texts) <= MAX_LISTED else []
+        elif self.query.limit and any(texts):  # a ranking keeps its places
+            return [text or _BLANK for text in texts]
         return [text for text in texts if text]
 
     def _shown(self, field: Field, row: int) -> str:

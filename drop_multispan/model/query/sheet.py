@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..config.errors import InputError
+from ..numbers.year_numbers import years_named
 from ..tables.forms import MAX_TABLE_CELLS, CellLimit, Rows, as_rows
 from .body import Body, find_body
 from .column import Column
@@ -70,7 +71,9 @@ class Sheet:
 
     @property
     def is_list(self) -> bool:
-        """Whether it is records under one header, unlike a report with sections or subtotals."""
+        """Whether it is records under one header, unlike a report with sections, subtotals or a column for each year."""
+        if sum(bool(years_named(name)) for name in self.body.names.values()) > 1:
+            return False
         return len(self.body.header) == 1 and not self.body.has_sections and len(self.body.totals) <= 1
 
     @cached_property
@@ -92,7 +95,7 @@ class Sheet:
 
     def with_day_first(self, day_first: bool | None) -> "Sheet":
         """The sheet itself, unless this order changes how its dates are read."""
-        if day_first in (None, self.day_first) or not any(column.guessed_date for column in self.columns):
+        if day_first in (None, self.day_first) or not any(column.order_is_open for column in self.columns):
             return self
         if self._in_other_order is None or self._in_other_order.day_first != day_first:
             self._in_other_order = _reloaded_sheet(self.rows, day_first)

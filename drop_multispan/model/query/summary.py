@@ -1,11 +1,12 @@
 """What the model reads of a table that is too long: its header, the rows that the question names, and a few more."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..tables.forms import Rows
-from ..text.tokenized_text import Text
+from ..tables.table import Place, PlacedTable
 from .column import Column
 from .mentions import Likeness, Mention, Naming, find_number_mentions, find_value_mentions, naming_of, question_words
 from .sheet import Sheet
@@ -24,9 +25,9 @@ _TITLE_ROWS = 3
 class SheetView:
     """What a question has to do with a sheet. Of a very wide one, only the `columns` nearest its words are kept."""
 
-    def __init__(self, question: Text, sheet: Sheet) -> None:
+    def __init__(self, question: str, sheet: Sheet, day_first: bool | None = None) -> None:
         self.sheet = sheet
-        self.words = question_words(question.string)
+        self.words = question_words(question)
         namings = {column: naming_of(column, self.words) for column in sheet.columns}
         values = find_value_mentions(question, sheet.columns)
         places = {mention.column.place for mention in values if mention.column and mention.likeness is Likeness.SAME}
@@ -34,7 +35,7 @@ class SheetView:
         self.columns = sorted(nearest[:MAX_COLUMNS_READ], key=lambda column: column.place)
         self.namings: dict[int, Naming] = {column.place: namings[column] for column in self.columns}
         self.mentions = [mention for mention in values if mention.column and mention.column.place in self.namings]
-        self.mentions += find_number_mentions(question, self.columns)
+        self.mentions += find_number_mentions(question, self.columns, day_first)
 
     def is_inside_another(self, mention: Mention) -> bool:
         """As "York" in "New York", where that is a cell."""
@@ -49,6 +50,13 @@ def _length(mention: Mention) -> int:
     return mention.end - mention.start
 
 
+class TableInText(NamedTuple):
+    """A sheet that came as a context. `places` has its cells, with any text above the `table` as a first row."""
+
+    table: PlacedTable
+    places: Sequence[Sequence[Place]]
+
+
 class Summary(NamedTuple):
     """`table` is a few rows, whose numbers in the user's table are `numbers`. The question picks out `singled_out`."""
 
@@ -56,15 +64,16 @@ class Summary(NamedTuple):
     table: Rows
     numbers: list[int]
     singled_out: set[int]
+    in_text: TableInText | None = None
 
     def origin(self, row: int, column: int) -> tuple[int, int]:
         """The row and the column that a cell of `table` has in the user's table."""
         return self.numbers[row], self.view.columns[column].place
 
 
-def summarise(question: Text, sheet: Sheet) -> Summary:
-    view = SheetView(question, sheet)
-    named, singled_out = _named_rows(view)
+def summarise(view: SheetView) -> Summary:
+    sheet = view.sheet
+    named, singled_out = named_rows(view)
 
     def cells(row: int) -> tuple[str, ...]:
         return tuple(sheet.cell(row, column)[:MAX_CELL_CHARS] for column in view.columns)
@@ -91,12 +100,12 @@ def _heading(column: Column) -> str:
     return column.name.replace("_", " ")[:MAX_NAME_CHARS].strip() or column.name[:MAX_NAME_CHARS]
 
 
-def _named_rows(view: SheetView) -> tuple[list[int], set[int]]:
+def named_rows(view: SheetView) -> tuple[list[int], set[int]]:
     """For each value that is named, the row with it that has most of the others; and those that no row rivals."""
     values = dict.fromkeys(
-        (mention.column, mention.value)
+        (mention.column, mention.only_cell or mention.value)
         for mention in view.mentions
-        if mention.column and mention.names_cells and not view.is_inside_another(mention)
+        if mention.column and (mention.names_cells or mention.only_cell) and not view.is_inside_another(mention)
         if mention.likeness is not Likeness.NUMBER or mention.column.holds_years or _is_named(view, mention.column)
     )
     if not values:

@@ -36,6 +36,7 @@ ENTRY_FILES = (
     "answering",
     "answers",
     "request",
+    "table_task",
     "selection",
     "loading",
 )

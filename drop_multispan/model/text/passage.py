@@ -55,7 +55,7 @@ def paired(question: Any, context: Any, table: Any, config: Limits) -> tuple[lis
     if context is None and table is None:
         raise InputError("A question needs a context, a table or both.")
     if isinstance(context, list) and context and all(isinstance(item, Passage) for item in context):
-        return paired(question, [passage.context for passage in context], None, config)[0], context
+        return _checked_passages(question, context, config)
     questions = _strings("question", question, config.max_question_chars, "max_question_chars")
     contexts = _strings("context", "" if context is None else context, config.max_passage_chars, "max_passage_chars")
     tables = _tables(table if _holds_tables(table) else [table], config)
@@ -88,6 +88,13 @@ def paired(question: Any, context: Any, table: Any, config: Limits) -> tuple[lis
             if size > config.max_passage_chars:
                 raise InputError(_too_large(size, config.max_passage_chars))
     return _repeated(questions, count), passages
+
+
+def _checked_passages(question: Any, passages: list[Passage], config: Limits) -> tuple[list[str], list[Passage]]:
+    """Passages that were put together before are checked again, as the limits of this call may be lower."""
+    tables = [passage.table or None if passage.sheet is None else passage.sheet for passage in passages]
+    questions, checked = paired(question, [passage.context for passage in passages], tables, config)
+    return questions, [new._replace(placed=old.placed) for new, old in zip(checked, passages, strict=True)]
 
 
 def _repeated(items: list[Any], count: int) -> list[Any]:
