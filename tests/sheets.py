@@ -1,11 +1,12 @@
-"""Sheets to ask about, and a model whose query is chosen for it."""
+"""Sheets to ask about, and tiny models that make the right queries of them."""
 
 import random
 
 import torch
 from tiny import tiny_model
 
-from drop_multispan.data.reading.sql import read_sql
+from drop_multispan import Example, Sheet
+from drop_multispan.data.reading.sql import answer_of_sql, read_sql
 from drop_multispan.model.heads import query as head
 from drop_multispan.model.query.binding import bound_query
 from drop_multispan.model.query.derivations import stated_derivations
@@ -24,6 +25,24 @@ def orders(count, seed=0):
         figures = [str(dice.randint(1, 9)), f"{dice.randint(100, 99999) / 100:.2f}"]
         rows.append([f"A{number}", f"Buyer {number}x", dice.choice(REGIONS), dice.choice(PRODUCTS), date, *figures])
     return rows
+
+
+def fitted(table, queries, steps=60):
+    """A tiny model that has learned these questions on this table. `queries` has each one's SQL, or "" to decline."""
+    model = tiny_model(heads=["passage_span", "no_answer", "query"], head_dropout=0, hidden_dropout=0)
+    sheet = Sheet(table)
+    examples = [
+        Example(sql, question, "", [answer_of_sql(sql, sheet) or []], table=table, sql=sql)
+        for question, sql in queries.items()
+    ]
+    pairs = model.processor.pairs(list(queries), [example.passage for example in examples])
+    batch = model.processor.collate(list(map(model.processor.training_row, pairs, (e.label for e in examples))))
+    optimizer = torch.optim.Adam(model.parameters(), 3e-3)
+    for _ in range(steps):
+        model(**batch).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    return model
 
 
 def steered(queries, **options):

@@ -76,3 +76,14 @@ def test_where_python_has_no_resource_module_one_benchmark_starts_and_the_other_
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(SystemExit, match="Linux"):
         runpy.run_path(str(FOLDER / "memory.py"))
+
+
+def test_the_benchmark_of_sheets_measures_coverage_loading_and_asking(tmp_path, capsys):
+    main = runpy.run_path(str(FOLDER / "spreadsheets.py"))["main"]
+    tiny_model(heads=["query"]).save_pretrained(tmp_path)
+    asked = {"question": "How many?", "table": [["Town"], ["York"], ["Leeds"]], "sql": "SELECT COUNT(*) FROM t"}
+    write_rows(tmp_path / "asked.jsonl", [asked | {"answer": "2"}, asked | {"question": "How few?", "answer": "3"}])
+    for measure in (["coverage", str(tmp_path / "asked.jsonl")], ["loading"], ["asking"]):
+        main([*measure, "--model", str(tmp_path), "--rows", "500", "--repeats", "1"])
+    printed = capsys.readouterr().out
+    assert "50.0% of 2." in printed and "| 5,000 | as document |" in printed and "Ratio: " in printed

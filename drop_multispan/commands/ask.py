@@ -15,7 +15,14 @@ from ..ready import READY
 from ..training.cpu_kernels import cpu_kernels
 from . import answering
 
-_READ_OPTIONS = ("encoding", "sheet", "max_passage_chars", "max_table_cells", "max_question_chars", "max_unpacked_bytes")
+_READ_OPTIONS = (
+    "encoding",
+    "sheet",
+    "max_passage_chars",
+    "max_table_cells",
+    "max_question_chars",
+    "max_unpacked_bytes",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -116,7 +116,9 @@ def _report(args: argparse.Namespace, total: int, failed: int) -> int:
     return 1 if failed else 0
 
 
-def _print_chunks(args: argparse.Namespace, given: Given, chunks: Iterable[list[tuple[Question, Result]]]) -> BrokenPipeError | None:
+def _print_chunks(
+    args: argparse.Namespace, given: Given, chunks: Iterable[list[tuple[Question, Result]]]
+) -> BrokenPipeError | None:
     """A reader that has had enough, such as `head`, must not cost --output. Its error is then returned for later."""
     try:
         for chunk in chunks:

@@ -59,6 +59,13 @@ def one_line(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split())
 
 
+def lines_of(cells: list[str]) -> list[str]:
+    """`one_line` of each. Most of a sheet's rows need no change, and that is quick to see."""
+    joined = f"|{'|'.join(cells)}|"
+    is_plain = joined.isascii() and joined.isprintable() and not ("  " in joined or " |" in joined or "| " in joined)
+    return cells if is_plain else [one_line(cell) for cell in cells]
+
+
 def raised(text: str) -> str:
     """Digits as superscripts, so that 4,277 with the footnote mark 1 is not read as 4,2771."""
     return text.translate(_SUPERSCRIPTS)

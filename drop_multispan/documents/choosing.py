@@ -27,6 +27,7 @@ class Reading(NamedTuple):
     weight: float
     share: float  # of the documents' text
     answers: Sequence[Answer]
+    is_queried: bool = False  # the model had the whole table, of which the excerpt has the rows that were used
 
 
 def weight_of(match: float) -> float:
@@ -75,7 +76,8 @@ def _in_documents(given: Answer, reading: Reading, gathers_rows: bool) -> Docume
         "share_read": reading.share,
         "partial": reading.share < 1,
     }
-    if gathers_rows and excerpt.cuts_a_table and answer["reason"] and not _is_objection(answer):
+    lacks_rows = excerpt.cuts_a_table and not reading.is_queried
+    if gathers_rows and lacks_rows and answer["reason"] and not _is_objection(answer):
         answer.update({"reason": "too_large", "notes": [PART_OF_A_TABLE.note, *answer["notes"]]})
     is_from_table = bool(answer["evidence"]) and all("row" in item for item in answer["evidence"])
     if answer["partial"] and answer["answers"] and answer["type"] in _GATHERING_HEADS and not is_from_table:

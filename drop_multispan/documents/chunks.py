@@ -6,12 +6,17 @@ from typing import NamedTuple, TypeVar
 import regex
 
 from ..model.english.sentences import split_sentences
+from ..model.query.long_tables import REPORT_WINDOWS
 from ..model.tables.conventions import settle_conventions
 from .blocks import Block, Heading, Paragraph, Row, Table
+from .long_tables import OPENING_ROWS, LongTable
 
 LEAST_TOKENS = 60  # shorter paragraphs of one section are searched together
 MAX_TOKENS = 200
 MAX_TABLE_TOKENS = 350
+WINDOW_TOKENS = 512
+MAX_ROWS_IN_CHUNKS = 2000  # more are slow to index, and a row of so many is found by its values instead
+_SAMPLE_ROWS = 100
 
 _TOKEN = regex.compile(r"[\p{Latin}]{1,9}|\d{1,3}|\S")
 _PIECE = regex.compile(r"\S.{0,500}(?=\s|$)|\S{1,500}")
@@ -24,11 +29,16 @@ class Chunk(NamedTuple):
     headings: tuple[Heading, ...]  # the outermost first
     blocks: Sequence[Paragraph | Table]
     tokens: int  # without the headings
+    long_table: LongTable | None = None  # of which the one block has only the first rows
 
     @property
     def text(self) -> str:
         """Its words, for the search."""
         return " ".join(text for block in self.blocks for text in _texts(block))
+
+    def holding(self, table: Table) -> "Chunk":
+        """With this part of its long table."""
+        return self._replace(blocks=[table], tokens=_estimated_tokens(table))
 
     @property
     def continues_table(self) -> bool:
@@ -40,18 +50,48 @@ def count_tokens(text: str) -> int:
     return len(_TOKEN.findall(text))
 
 
-def chunks_of(document: str, blocks: Sequence[Block]) -> Iterator[Chunk]:
+def chunks_of(document: str, blocks: Sequence[Block], for_queries: bool = False) -> Iterator[Chunk]:
+    """`for_queries` says that the model can query a table, which then need not be cut up."""
     for headings, section in _sections(blocks):
-        group: list[Paragraph | Table] = []
-        size = 0
-        for part in (part for block in section for part in _parts(block)):
-            tokens = _tokens(part)
-            is_whole = size >= LEAST_TOKENS and not part.runs_on
-            if group and (is_whole or _is_later_rows(part) or size + tokens > MAX_TOKENS + LEAST_TOKENS):
-                yield Chunk(document, headings, group, size)
-                group, size = [], 0
-            group.append(part)
-            size += tokens
+        usual: list[Paragraph | Table] = []
+        for block in section:
+            if isinstance(block, Table) and (long_table := _as_long_table(block, for_queries)):
+                yield from _grouped(document, headings, usual)
+                opening, usual = long_table.with_rows(block.body[:OPENING_ROWS]), []
+                yield Chunk(document, headings, [opening], _estimated_tokens(block), long_table)
+            else:
+                usual.append(block)
+        yield from _grouped(document, headings, usual)
+
+
+def _as_long_table(table: Table, for_queries: bool) -> LongTable | None:
+    long_table = LongTable(table)
+    if len(table.body) <= OPENING_ROWS or not long_table.can_be_queried:
+        return None
+    if len(table.body) > MAX_ROWS_IN_CHUNKS:
+        return long_table
+    if not for_queries or (tokens := _estimated_tokens(table)) <= WINDOW_TOKENS:
+        return None
+    return long_table if tokens > REPORT_WINDOWS * WINDOW_TOKENS or long_table.sheet.is_list else None
+
+
+def _estimated_tokens(table: Table) -> int:
+    sample = table.body[:: max(len(table.body) // _SAMPLE_ROWS, 1)]
+    return _tokens(table._replace(body=[])) + sum(map(_row_tokens, sample)) * len(table.body) // len(sample)
+
+
+def _grouped(document: str, headings: tuple[Heading, ...], blocks: Sequence[Paragraph | Table]) -> Iterator[Chunk]:
+    group: list[Paragraph | Table] = []
+    size = 0
+    for part in (part for block in blocks for part in _parts(block)):
+        tokens = _tokens(part)
+        is_whole = size >= LEAST_TOKENS and not part.runs_on
+        if group and (is_whole or _is_later_rows(part) or size + tokens > MAX_TOKENS + LEAST_TOKENS):
+            yield Chunk(document, headings, group, size)
+            group, size = [], 0
+        group.append(part)
+        size += tokens
+    if group:
         yield Chunk(document, headings, group, size)
 
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 from .. import ready
 from ..files.options import ReadOptions
@@ -15,12 +15,12 @@ from ..model.config.errors import InputError
 from ..model.english.cues import GATHERS_ROWS
 from ..model.modeling_drop import DropModel
 from .blocks import Block
-from .choosing import LEAST_WEIGHT, Reading, best_answers, weight_of
+from .choosing import LEAST_WEIGHT, best_answers, weight_of
 from .chunks import Chunk, chunks_of
-from .excerpts import Excerpt
 from .files import FORMATS, files_in, read_document
 from .markdown import as_markdown
 from .notes import with_unread_parts
+from .parts import Part
 from .search import Hit, Index
 
 logger = logging.getLogger(__name__)
@@ -33,6 +33,13 @@ GATHERED_TABLE_TOKENS = 8000
 _LOADING = threading.Lock()
 
 PathName = str | os.PathLike[str]
+
+
+class _Search(NamedTuple):
+    chunks: list[Chunk]
+    by_words: Index
+    tokens: int
+    long_tables: int
 
 
 class Documents:
@@ -53,21 +60,29 @@ class Documents:
         self.skipped: dict[str, str] = {}
         self.unread: dict[str, list[str]] = {}
         self._blocks: dict[str, list[Block]] = {}
-        self._chunks: list[Chunk] = []
         given = _as_paths(paths)
         for path in self._files(given):
             try:
                 self._read(path, options or ReadOptions())
-                self._chunks += chunks_of(str(path), self._blocks[str(path)])
             except InputError as error:
                 if path in given:
                     raise
                 self._skip(str(path), str(error))
-        if not self._chunks:
+        if not self._blocks:
             reasons = "".join(f"\n  {reason}" for reason in self.skipped.values())
             raise InputError(f"No {FORMATS} file could be read in {', '.join(map(str, given))}.{reasons}")
-        self._index = Index(self._chunks)
-        self._tokens = sum(chunk.tokens for chunk in self._chunks)
+        self._searches: dict[bool, _Search] = {}
+        self._search(for_queries=False)
+
+    def _search(self, for_queries: bool) -> _Search:
+        """A model with the query head takes more tables whole, and so may need other chunks."""
+        if for_queries not in self._searches:
+            chunks = [chunk for name, blocks in self._blocks.items() for chunk in chunks_of(name, blocks, for_queries)]
+            kept_whole = sum(chunk.long_table is not None for chunk in chunks)
+            same = (known for known in self._searches.values() if known.long_tables == kept_whole)
+            total = sum(chunk.tokens for chunk in chunks)
+            self._searches[for_queries] = next(same, None) or _Search(chunks, Index(chunks), total, kept_whole)
+        return self._searches[for_queries]
 
     def __repr__(self) -> str:
         return f"<Documents: {len(self.paths):,} read, {len(self.skipped):,} skipped>"
@@ -116,30 +131,31 @@ class Documents:
             raise InputError(f"model must be one that drop_multispan.load gives, not {type(model).__name__}.")
 
         gathers_rows = bool(GATHERS_ROWS.search(question.lower()))
+        queries = model.config.queries_sheets
+        search = self._search(queries)
         if read_all:
-            hits = [Hit(range(len(self._chunks)), 1.0)]
+            hits = [Hit(range(len(search.chunks)), 1.0)]
         else:
-            hits = self._index.find(question, max_excerpts, GATHERED_TABLE_TOKENS if gathers_rows else TABLE_TOKENS)
-        is_arbitrary = not hits[0].match and len(hits[0].chunks) < len(self._chunks)  # no word of the question occurs
+            hits = search.by_words.find(question, max_excerpts, GATHERED_TABLE_TOKENS if gathers_rows else TABLE_TOKENS)
+        is_arbitrary = not hits[0].match and len(hits[0].chunks) < len(search.chunks)  # no word of the question occurs
         hits = [hit for hit in hits if weight_of(hit.match) >= LEAST_WEIGHT] or [hits[0]._replace(match=1.0)]
-        excerpts = [Excerpt(self._chunks[hit.chunks.start : hit.chunks.stop]) for hit in hits]
+        parts = [Part(search.chunks[hit.chunks.start : hit.chunks.stop], question, queries, read_all) for hit in hits]
         if read_all:
-            _check_length(excerpts[0].text, settings.get("max_passage_chars", model.config.max_passage_chars))
+            limit = settings.get("max_passage_chars", model.config.max_passage_chars)
+            _check_length(parts[0].passage.context, limit)
 
         may_decline = settings.get("handle_impossible_answer") is not False
         if min_score is None:
             min_score = model.config.min_score if may_decline else 0
-        questions, passages = [question] * len(excerpts), [excerpt.passage for excerpt in excerpts]
+        questions, passages = [question] * len(parts), [part.passage for part in parts]
         results = model.predict(
             questions, passages, top_k=1 if top_k is None else top_k, min_score=min_score, **settings
         )
         if is_arbitrary and may_decline:
             results = [[declined(results[0][0], "not_found")]]
         readings = [
-            Reading(
-                excerpt, weight_of(hit.match), sum(chunk.tokens for chunk in excerpt.chunks) / self._tokens, answers
-            )
-            for hit, excerpt, answers in zip(hits, excerpts, results, strict=True)
+            part.reading(answers, weight_of(hit.match), search.tokens)
+            for hit, part, answers in zip(hits, parts, results, strict=True)
         ]
         answers = best_answers(readings, min_score, gathers_rows)
         answers = [with_unread_parts(answer, self.unread, self.skipped) for answer in answers]

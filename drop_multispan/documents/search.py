@@ -1,5 +1,6 @@
 """Finding the chunks for a question, by BM25, and the neighbours to read with each."""
 
+import math
 import threading
 import unicodedata
 from collections.abc import Sequence
@@ -46,7 +47,12 @@ class Index:
             titles = [Path(chunk.document).stem, *(heading.text for heading in chunk.headings)]
             terms.append(self._terms(" ".join([*titles, chunk.text])))
         self._words, self._pairs = _Bm25(terms), _Bm25([_pairs(words) for words in terms])
-        self._follows = [before.document == after.document for before, after in pairwise(chunks)]
+        self._follows = [
+            before.document == after.document and not (before.long_table or after.long_table)
+            for before, after in pairwise(chunks)
+        ]
+        self._long_tables = {index: chunk.long_table for index, chunk in enumerate(chunks) if chunk.long_table}
+        self._terms_of_tables = {index: set(terms[index]) for index in self._long_tables}
         starts = [index for index, chunk in enumerate(chunks) if not chunk.continues_table]
         runs = [range(start, stop) for start, stop in pairwise([*starts, len(chunks)])]
         self._whole_table = [run for run in runs for _ in run]  # for each chunk, all those that its table is cut into
@@ -65,7 +71,12 @@ class Index:
 
     def _scores(self, question: str) -> np.ndarray:
         terms = self._terms(question)
-        return self._words.scores(terms) + PAIR_WEIGHT * self._pairs.scores(_pairs(terms))
+        scores = self._words.scores(terms) + PAIR_WEIGHT * self._pairs.scores(_pairs(terms))
+        of_a_rare_word = math.log(1 + len(self._chunks)) / (1 + K1)
+        for index, table in self._long_tables.items():  # most of its cells are not in the index
+            named = set(self._terms(" ".join(table.values_named(question))))
+            scores[index] += of_a_rare_word * len(named - self._terms_of_tables[index])
+        return scores
 
     def _around(self, index: int, scores: np.ndarray) -> range:
         """The chunk and as many of its neighbours as fit, the better matches first. A negative score bars one."""

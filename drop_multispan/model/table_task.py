@@ -8,8 +8,8 @@ from .answers import Answer
 from .config.errors import InputError
 from .heads.query import MAX_EVIDENCE_CELLS
 
-# They say how TAPAS fits a table into its window, or that a question follows from the one before.
-TAPAS_PARAMETERS = ("padding", "sequential", "truncation")
+# They say how TAPAS fits a table into its window, or that questions follow on. The Hub's client adds "model".
+TAPAS_PARAMETERS = ("padding", "sequential", "truncation", "model")
 
 _NAME = r'"(?:[^"]|"")*"'
 _ONE_AGGREGATE = re.compile(rf"SELECT (?:(?P<of_cells>SUM|AVG)\({_NAME}\)|COUNT\(\*\)) FROM t\b")

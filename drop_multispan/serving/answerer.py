@@ -40,7 +40,9 @@ class Answerer:
 
     def prepare(self, request: Asking | TableAsking, most_questions: int) -> Prepared:
         """Make every check that needs no model, so that most bad requests never join a batch."""
-        inputs: Any = [dict(row) for row in request.inputs] if isinstance(request.inputs, list) else dict(request.inputs)
+        inputs: Any = (
+            [dict(row) for row in request.inputs] if isinstance(request.inputs, list) else dict(request.inputs)
+        )
         parameters = dict(request.parameters or {})
         if isinstance(request, TableAsking):
             inputs, parameters = as_question(inputs, parameters)

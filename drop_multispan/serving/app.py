@@ -122,5 +122,6 @@ def _describe_body(openapi: dict[str, Any]) -> None:
     """The route reads its own body, to limit it, so FastAPI does not know the schema."""
     schema = BODY.json_schema(ref_template="#/components/schemas/{model}")
     openapi["components"]["schemas"] |= schema.pop("$defs")
+    schema["examples"] = openapi["components"]["schemas"]["Asking"]["examples"]
     content = {"application/json": {"schema": schema}}
     openapi["paths"]["/"]["post"]["requestBody"] = {"required": True, "content": content}

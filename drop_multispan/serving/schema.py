@@ -69,6 +69,7 @@ class TableParameters(Parameters):
     padding: str | bool | None = None
     truncation: str | bool | None = None
     sequential: bool | None = None
+    model: str | None = Field(default=None, description="Ignored.")
 
 
 class TableAsking(BaseModel):

@@ -12,8 +12,10 @@ import torch
 from huggingface_hub import SpaceCard
 from made_answers import cited, made_answer
 from made_documents import write_reports
+from sheets import orders, steered
 from tiny import tiny_model
 
+from drop_multispan import Documents
 from drop_multispan.cli import main
 from drop_multispan.commands import demo as command
 from drop_multispan.demo.answer_html import show_answer
@@ -95,6 +97,16 @@ def test_an_answer_from_part_of_a_document_says_how_much_was_read():
     answer = PICKED | {"share_read": 0.004}
     assert "Read under 1% of the text" in show_answer(answer | {"partial": True}, "Q?", "C")
     assert "of the text" not in show_answer(answer | {"partial": False}, "Q?", "C")
+
+
+@pytest.mark.parametrize("uploaded", [False, True])
+def test_a_long_sheet_is_answered_with_its_query_and_its_cell(uploaded, tmp_path):
+    question, table = "Who paid most?", orders(300)
+    model = steered({question: "SELECT Customer FROM t ORDER BY Amount DESC LIMIT 1"})
+    (path := tmp_path / "orders.csv").write_text(text := "\n".join(map(",".join, table)))
+    shown = Answerer(model, Documents).answer(question, text, str(path) if uploaded else None)
+    assert "DESC LIMIT 1</p>" in shown
+    assert f'<td dir="auto"><mark>{max(table[1:], key=lambda row: float(row[6]))[1]}</mark></td>' in shown
 
 
 def test_a_passage_that_the_model_truncates_is_said_to_be_cut():

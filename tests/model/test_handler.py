@@ -95,3 +95,12 @@ def test_several_questions_get_a_list_each(handler):
 def test_a_malformed_request_gets_a_clear_error(handler, data, message):
     with pytest.raises(ValueError, match=message):
         handler(data)
+
+
+def test_the_real_client_can_ask_as_it_would_ask_tapas(client, handler, model):
+    table = {"Team": ["Bears", "Owls"], "Goals": ["24", "20"]}
+    reply = client.table_question_answering(table, "Who won?", truncation="drop_rows_to_fit")
+    assert (reply.answer, reply.aggregator) == (model.predict("Who won?", table=table)["answer"], "NONE")
+    assert len(handler({"inputs": {"query": ["Who won?", "Who lost?"], "table": table}})) == 2
+    with pytest.raises(BadRequestError, match="sequential is not supported"):
+        client.table_question_answering(table, "Who won?", sequential=True)

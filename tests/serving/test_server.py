@@ -13,6 +13,7 @@ import pytest
 from approximate import approximately
 from huggingface_hub import InferenceClient
 from huggingface_hub.errors import BadRequestError
+from sheets import steered
 from tiny import tiny_model
 
 from drop_multispan import Answer, generate
@@ -279,3 +280,22 @@ def test_the_openapi_page_needs_no_other_host_and_describes_the_real_fields(serv
     assert set(schemas["Answer"]["properties"]) == set(Answer.__annotations__)
     [example] = openapi["paths"]["/"]["post"]["requestBody"]["content"]["application/json"]["schema"]["examples"]
     assert served.call("POST", "/", json.dumps(example))[0] == 200
+
+
+def test_a_client_of_tapas_gets_one_answer_from_the_whole_table(monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+    table = {"Town": ["York", "Leeds"] * 300, "Sales": ["2", "5"] * 299 + ["1", "5"]}
+    running = Running(steered({"Which town sold least?": "SELECT Town FROM t ORDER BY Sales LIMIT 1"}))
+    try:
+        client = InferenceClient(f"http://127.0.0.1:{running.port}", token="hf_stand_in")
+        reply = client.table_question_answering(table, "Which town sold least?", padding="longest")
+        assert (reply.answer, reply.cells, reply.coordinates, reply.aggregator) == (
+            "York",
+            ["York"],
+            [[598, 0]],
+            "NONE",
+        )
+        status, refusal = running.call("POST", "/", json.dumps({"inputs": {"query": "Who?"}}))
+        assert status == 400 and "There is no inputs.table." in refusal["error"]
+    finally:
+        running.stop()

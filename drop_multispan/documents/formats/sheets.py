@@ -1,16 +1,18 @@
 """CSV and Excel. A cell keeps the row and the column that it has in its sheet."""
 
 from collections.abc import Iterator
+from itertools import count
 
-from ...files.cells import as_text
 from ...files.decoding import decode
 from ...files.rows import Grid
 from ...files.sheets import read_delimited_grid
 from ...files.workbooks import read_workbook
 from ...model.tables.headers import count_title_rows
-from ..blocks import Block, Heading, Paragraph, Row, one_line
+from ..blocks import Block, Heading, Paragraph, Row, lines_of
 from ..tables import has_figures, table_of
 from .source import Source
+
+_OPENING_ROWS = 1000  # in which the header is looked for
 
 
 def read_csv(source: Source) -> list[Block]:
@@ -27,20 +29,29 @@ def read_excel(source: Source) -> list[Block]:
 
 
 def _sheet_blocks(grid: Grid, source: Source) -> list[Block]:
-    source.check_cells(sum(1 for cells in grid for cell in cells if cell))
-    rows = [Row([one_line(as_text(cell)) for cell in cells], number) for number, cells in enumerate(grid)]
+    source.check_sheet(sum(len(cells) - cells.count("") for cells in grid))
+    texts = ([cell or "" for cell in cells] if None in cells else cells for cells in grid)
+    rows = [Row(lines_of(cells), number) for number, cells in enumerate(texts)]
     blocks: list[Block] = []
     for group in _groups([row for row in rows if any(row.cells)]):
         top, bottom = group[0].number, group[-1].number
-        header = top + count_title_rows([row.cells for row in rows[top : bottom + 1]])
+        header = top + count_title_rows([row.cells for row in rows[top : min(bottom + 1, top + _OPENING_ROWS)]])
         blocks += [Paragraph("".join(row.cells)) for row in group if row.number < header]
         filled = [row for row in group if row.number >= header]
-        used = {column for row in filled for column, cell in enumerate(row.cells) if cell}
-        columns = range(min(used), max(used) + 1)
-        source.check_cells(len(columns) * len(group))
+        columns = _columns_used(filled)
+        source.check_sheet(len(columns) * len(group))
         table = table_of([_within(row, columns) for row in filled])
         blocks.append(table._replace(first_column=columns.start))
     return blocks
+
+
+def _columns_used(rows: list[Row]) -> range:
+    first = next(at for at in count() if any(at < len(row.cells) and row.cells[at] for row in rows))
+    last = first
+    for row in rows:
+        if len(row.cells) > last + 1 and any(row.cells[last + 1 :]):
+            last = max(column for column, cell in enumerate(row.cells) if cell)
+    return range(first, last + 1)
 
 
 def _groups(rows: list[Row]) -> Iterator[list[Row]]:
@@ -49,7 +60,7 @@ def _groups(rows: list[Row]) -> Iterator[list[Row]]:
     for index, row in enumerate(rows):
         if index and after_gap is None and row.number > rows[index - 1].number + 1:
             after_gap = index
-        if sum(1 for cell in row.cells if cell) == 1:
+        if (seen_figures and after_gap is None) or len(row.cells) - row.cells.count("") == 1:
             continue
         if has_figures(row.cells):
             seen_figures = True
@@ -62,4 +73,6 @@ def _groups(rows: list[Row]) -> Iterator[list[Row]]:
 
 
 def _within(row: Row, columns: range) -> Row:
+    if len(columns) == len(row.cells) and not columns.start:
+        return row
     return row._replace(cells=[row.cells[column] if column < len(row.cells) else "" for column in columns])

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...files.decoding import check_cell_count
 from ...files.options import ReadOptions
 from ...files.unread import OnUnread
 from ...model.config.errors import InputError
@@ -23,6 +24,12 @@ class Source(NamedTuple):
                 f"{self.name}: the text is longer than --max_passage_chars ({limit:,}). "
                 "`drop-multispan ask` reads only the passages that matter."
             )
+
+    def check_sheet(self, cells: int) -> None:
+        """A sheet that is not read as a passage can be queried, and so may be larger."""
+        if self.is_one_passage:
+            self.check_cells(cells)
+        check_cell_count(cells, self.name, self.options)
 
     def check_cells(self, count: int) -> None:
         limit = self.options.max_passage_chars

@@ -104,18 +104,17 @@ def _ways_of_parts(choices: Choices, query: Query) -> Iterator[list[Derivation]]
         yield _ways(choices, condition, Purpose.AMONG)
     for name in dict.fromkeys(condition.field.column for condition in query.conditions):
         on_column = [condition for condition in query.conditions if condition.field.column == name]
-        each = [
-            _ways(choices, condition, Purpose.CONDITION, Purpose.TEST_COLUMN) or _to_same_rows(choices, [condition])
-            for condition in on_column
-        ]
-        yield from each if all(each) or query.either else [_to_same_rows(choices, on_column)]
+        each = [_ways(choices, condition, Purpose.CONDITION, Purpose.TEST_COLUMN) for condition in on_column]
+        if not all(each) and not query.either and (together := _to_same_rows(choices, on_column)):
+            yield together
+        else:
+            yield from (ways or _to_same_rows(choices, [one]) for ways, one in zip(each, on_column, strict=True))
 
 
 def _next_whole(threshold: Threshold) -> Threshold:
     """For a count, "more than 1" is "at least 2"."""
-    operator, step = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}.get(
-        threshold.operator, ("=", 0)
-    )
+    steps = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}
+    operator, step = steps.get(threshold.operator, (threshold.operator, 0))
     return Threshold(operator, threshold.value + step)
 
 
@@ -144,7 +143,8 @@ def _to_same_rows(choices: Choices, conditions: list[Condition]) -> list[Derivat
         return [(index,) for index in same_words if (first.operator, options[index].operator) == ("=", CONTAINS)]
     same = [index for index, condition in options.items() if rows(condition) == wanted]
     named = [index for index in same if choices.options[index].role.purpose is Purpose.CONDITION]
-    return [(index,) for index in named or same]
+    is_yes_or_no = first.value in (0, 1) or len(sheet.by_name[first.field.column].distinct) <= 2
+    return [(index,) for index in named or (same if is_yes_or_no else [])]
 
 
 def searched_derivations(choices: Choices, view: SheetView, cues: int, strings: Sequence[str]) -> list[Derivation]:

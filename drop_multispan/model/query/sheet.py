@@ -71,7 +71,7 @@ class Sheet:
 
     @property
     def is_list(self) -> bool:
-        """Whether it is records under one header, unlike a report with sections, subtotals or a column for each year."""
+        """Whether it is records under one header, and not a report with sections, subtotals or columns of years."""
         if sum(bool(years_named(name)) for name in self.body.names.values()) > 1:
             return False
         return len(self.body.header) == 1 and not self.body.has_sections and len(self.body.totals) <= 1
