@@ -12,7 +12,8 @@ from ..model.config.errors import InputError
 from ..model.tables.finding import find_tables
 from .blocks import Block
 from .excerpts import write_blocks
-from .formats.html import read_html, read_markdown
+from .formats.html import read_html
+from .formats.markdown import read_markdown
 from .formats.pdf import read_pdf
 from .formats.plain import read_plain
 from .formats.sheets import read_csv, read_excel

@@ -148,7 +148,8 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(saved, outline, name
 
 
 @pytest.mark.parametrize(
-    ("name", "module"), [("annual-report.pdf", "pypdfium2"), ("staff.docx", "mammoth"), ("harvest.html", "lxml.etree")]
+    ("name", "module"),
+    [("annual-report.pdf", "pypdfium2"), ("staff.docx", "mammoth"), ("harvest.html", "w3lib.encoding")],
 )
 def test_a_missing_library_names_the_file_and_the_extra(reports, outline, monkeypatch, name, module):
     monkeypatch.setitem(sys.modules, module, None)

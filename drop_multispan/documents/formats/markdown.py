@@ -1,0 +1,57 @@
+"""Markdown, by way of HTML. A tag that is never closed, as in "the <title> element", is only a word."""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ...files.decoding import decode
+from ..blocks import Block
+from ..extra import library
+from .html import html_blocks
+from .source import Source
+
+_FRONT_MATTER = re.compile(r"\A---\s*\n(?=\w+:)(.*?\n)---\s*\n", re.S)
+_OPENING_TAG = re.compile(r"<([a-z][\w-]*)", re.I)
+_NEVER_CLOSED = ("br", "hr", "img", "input", "wbr", "li", "p")
+# Left open, each of these would hide the rest of the file.
+_HIDING_TAG = re.compile(
+    r"<(script|style|title|textarea|iframe|select|template|noscript|noframes|plaintext|xmp|svg|nav|del|s)(?=[\s>])",
+    re.I,
+)
+
+
+def read_markdown(source: Source) -> list[Block]:
+    markdown = library("markdown_it", f"{source.name}: reading Markdown").MarkdownIt("commonmark")
+    markdown.enable(["table", "strikethrough"])
+    markdown.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
+    markdown.add_render_rule("html_inline", _rendered_tag)
+    markdown.add_render_rule("html_block", _rendered_block)
+    text = decode(source.data, source.name, source.options)
+    return html_blocks(markdown.render(_FRONT_MATTER.sub(r"```\n\1```\n", text)), source)
+
+
+def _is_closed(tag: re.Match[str], text: str, start: int = 0) -> bool:
+    return bool(re.compile(rf"</{tag[1]}\s*>", re.I).search(text, start))
+
+
+def _html_block(state: Any, line: int, stop: int, silent: bool) -> bool:
+    """The usual rule, but for a line of prose that starts with a tag."""
+    from markdown_it.rules_block import html_block
+
+    tag = _HIDING_TAG.match(state.src, state.bMarks[line] + state.tShift[line])
+    return (not tag or _is_closed(tag, state.src, tag.end())) and html_block(state, line, stop, silent)
+
+
+def _rendered_tag(renderer: Any, tokens: Sequence[Any], index: int, *settings: Any) -> str:
+    content: str = tokens[index].content
+    tag = _OPENING_TAG.match(content)
+    if not tag or tag[1].lower() in _NEVER_CLOSED:
+        return content
+    closings = (token.content for token in tokens[index + 1 :] if token.type == "html_inline")
+    return content if any(_is_closed(tag, closing) for closing in closings) else html.escape(content)
+
+
+def _rendered_block(renderer: Any, tokens: Sequence[Any], index: int, *settings: Any) -> str:
+    content: str = tokens[index].content
+    return _HIDING_TAG.sub(lambda tag: tag[0] if _is_closed(tag, content, tag.end()) else html.escape(tag[0]), content)
