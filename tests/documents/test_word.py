@@ -1,0 +1,137 @@
+import docx
+import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Cm
+from PIL import Image
+
+NAMESPACES = nsdecls("w", "w14", "m")
+
+
+def run(words, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{words}</w:t></w:r>'
+
+
+def paragraph(*runs, properties=""):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{''.join(runs)}</w:p>"
+
+
+def row(*cells, properties=""):
+    cells = [cell if cell.startswith("<") else paragraph(run(cell)) for cell in cells]
+    return f"<w:tr><w:trPr>{properties}</w:trPr>{''.join(f'<w:tc>{cell}</w:tc>' for cell in cells)}</w:tr>"
+
+
+def item(words, depth=0, of=50, mark=""):
+    numbered = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{of}"/></w:numPr><w:rPr>{mark}</w:rPr>'
+    return paragraph(run(words, mark), properties=numbered)
+
+
+def level(depth, form, pattern, more=""):
+    parts = f'<w:start w:val="1"/><w:numFmt w:val="{form}"/><w:lvlText w:val="{pattern}"/>{more}'
+    return f'<w:lvl w:ilvl="{depth}">{parts}</w:lvl>'
+
+
+@pytest.fixture
+def document():
+    return docx.Document()
+
+
+@pytest.fixture
+def read(document, tmp_path, outline):
+    def read(*parts, levels=""):
+        restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'
+        lists = f'<w:abstractNum w:abstractNumId="50">{levels}</w:abstractNum>'
+        for number, override in [(50, ""), (51, ""), (52, restart)]:
+            lists += f'<w:num w:numId="{number}"><w:abstractNumId w:val="50"/>{override}</w:num>'
+        document.part.numbering_part.element.extend(parse_xml(f"<w:numbering {NAMESPACES}>{lists}</w:numbering>"))
+        document.element.body.extend(parse_xml(f"<w:body {NAMESPACES}>{''.join(parts)}</w:body>"))
+        document.save(tmp_path / "a.docx")
+        return outline(tmp_path / "a.docx")
+
+    return read
+
+
+@pytest.mark.parametrize("looks", ["<w:vanish/>", "<w:strike/>", "<w:dstrike/>", '<w:rStyle w:val="Older"/>'])
+def test_hidden_and_struck_text_is_not_read(document, read, looks):
+    old = document.styles.add_style("Old", WD_STYLE_TYPE.CHARACTER)
+    old.font.hidden = True
+    document.styles.add_style("Older", WD_STYLE_TYPE.CHARACTER).base_style = old
+    shown = '<w:rStyle w:val="Old"/><w:vanish w:val="0"/>'
+    assert read(paragraph(run("Pay "), run("50", looks), run("40", shown), run(" euros."))) == ["Pay 40 euros."]
+
+
+@pytest.mark.parametrize("looks", ['<w:position w:val="6"/>', '<w:rStyle w:val="Mark"/>'])
+def test_a_mark_that_a_style_or_a_shift_raises_is_no_digit(document, read, looks):
+    document.styles.add_style("Mark", WD_STYLE_TYPE.CHARACTER).font.superscript = True
+    assert read(paragraph(run("We sold 430"), run("2", looks), run("."))) == ["We sold 430²."]
+
+
+@pytest.mark.parametrize(
+    "gap", ["<w:cr/>", "<w:ptab/>", "<w:tab/>", '<w:br w:type="page"/>', '<w:br w:type="column"/>']
+)
+def test_a_break_or_a_tab_keeps_numbers_apart(read, gap):
+    assert read(paragraph(run("12"), f"<w:r>{gap}</w:r>", run("34"), f"<w:r>{gap}</w:r>", run("500"))) == ["12 34; 500"]
+
+
+def test_fields_and_forms_are_read_as_they_show(read):
+    def field(data):
+        begin = f'<w:r><w:fldChar w:fldCharType="begin"><w:ffData>{data}</w:ffData></w:fldChar></w:r>'
+        code = "FORMCHECKBOX" if "checkBox" in data else "FORMDROPDOWN"
+        return f'{begin}<w:r><w:instrText>{code}</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
+
+    def control(properties, words):
+        return f"<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{run(words)}</w:sdtContent></w:sdt>"
+
+    choices = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="Red"/><w:listEntry w:val="Blue"/></w:ddList>'
+    assert read(
+        paragraph(run("Total: "), f'<w:fldSimple w:instr="=SUM(ABOVE)">{run("1,300")}</w:fldSimple>'),
+        paragraph(control('<w14:checkbox><w14:checked w14:val="1"/></w14:checkbox>', "☒"), run("Paid")),
+        paragraph(field('<w:checkBox><w:default w:val="0"/></w:checkBox>'), run("Sent")),
+        paragraph(run("Colour: "), field(choices), control("<w:showingPlcHdr/>", "Click here")),
+    ) == ["Total: 1,300", "☒ Paid", "☐ Sent", "Colour: Blue"]
+
+
+def test_cells_keep_their_columns_in_a_row_that_starts_late_and_under_a_merged_header(read):
+    top, below = (f"<w:tcPr><w:vMerge {kind}/></w:tcPr>" for kind in ('w:val="restart"', ""))
+    rows = [
+        row("Pears", top + paragraph(run("Plums")), "Figs", properties='<w:gridBefore w:val="1"/><w:tblHeader/>'),
+        row("Unit", "kg", below + paragraph(), "kg"),
+        row("Elm", "5", "6", "7"),
+    ]
+    expected = [["", "Pears", "Plums", "Figs"], ["Unit", "kg", "", "kg"], ["Elm", "5", "6", "7"]]
+    assert read(f"<w:tbl>{''.join(rows)}</w:tbl>") == [expected]
+
+
+def test_clauses_are_counted_as_word_counts_them(read):
+    levels = level(0, "upperRoman", "Part %1") + level(1, "decimal", "%1.%2", "<w:isLgl/>")
+    levels += level(2, "lowerLetter", "(%3)") + level(3, "bullet", "•")
+    items = [item("Rent"), item("Due", 1), item("Land", 2), item("Gone", 2, mark="<w:vanish/>"), item("Barns", 2)]
+    items += [item("Point", 3), item("Struck", 1, mark="<w:strike/>"), item("Late", 1), item("Fees", 2)]
+    items += [item("Term", of=51), item("Notice", 1), item("Annex", of=52), item("Plan", of=52), item("Plain", of=0)]
+    assert read(*items, levels=levels) == [
+        *["Part I Rent", "1.1 Due", "(a) Land", "(b) Barns", "Point", "1.3 Late", "(a) Fees"],
+        *["Part II Term", "2.1 Notice", "Part VII Annex", "Part VIII Plan", "Plain"],
+    ]
+
+
+def test_a_heading_has_the_number_that_its_style_gives_it(document, read):
+    for name in ("Heading 1", "Heading 2"):
+        document.styles[name].element.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = 50
+    for words, depth in [("Rent", 1), ("Land", 2), ("Term", 1)]:
+        document.add_heading(words, depth)
+    levels = level(0, "decimal", "%1") + level(1, "decimal", "%1.%2", '<w:pStyle w:val="Heading2"/>')
+    assert read(levels=levels) == ["# 1 Rent", "# 1.1 Land", "# 2 Term"]
+
+
+@pytest.mark.parametrize("width", [2, 16])
+def test_what_cannot_be_read_is_told_and_a_logo_is_not(document, read, tmp_path, caplog, width):
+    Image.new("L", (50, 50)).save(tmp_path / "picture.png")
+    document.add_picture(str(tmp_path / "picture.png"), Cm(width))
+    equation = "<m:oMath><m:r><m:t>x</m:t></m:r></m:oMath>"
+    assert read(paragraph(run("So "), equation, f"<w:novel>{run('new')}</w:novel><w:permStart/>")) == ["So"]
+    assert [message.partition(": ")[2] for message in caplog.messages] == [
+        "Equations were not read.",
+        *(["Large pictures, which may be scans, were not read."] if width == 16 else []),
+        "Words in Word's 'novel' elements were not read.",
+    ]
