@@ -1,6 +1,7 @@
 """What every format is read into: a list of headings, paragraphs and tables. `page` counts from 1."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -59,11 +60,15 @@ def one_line(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split())
 
 
-def lines_of(cells: list[str]) -> list[str]:
-    """`one_line` of each. Most of a sheet's rows need no change, and that is quick to see."""
-    joined = f"|{'|'.join(cells)}|"
-    is_plain = joined.isascii() and joined.isprintable() and not ("  " in joined or " |" in joined or "| " in joined)
-    return cells if is_plain else [one_line(cell) for cell in cells]
+def lines_of(rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
+    """`one_line` of each cell. Most of a sheet's rows need no change, and that is quick to see of many at once."""
+    joined = f"|{'|'.join(chain.from_iterable(rows))}|"
+    if joined.isprintable() and not any(part in joined for part in ("  ", " |", "| ", *map(chr, _LIGATURES))):
+        return rows
+    if len(rows) == 1:
+        return [[one_line(cell) for cell in rows[0]]]
+    size = max(len(rows) // 100, 1)
+    return [row for start in range(0, len(rows), size) for row in lines_of(rows[start : start + size])]
 
 
 def raised(text: str) -> str:

@@ -1,13 +1,14 @@
 """Rows from CSV, TSV and Excel, in which the header has to be found."""
 
 import csv
+import io
 import logging
 import re
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from ..model.config.errors import InputError
@@ -38,7 +39,7 @@ def read_delimited(text: TextFile, name: str, roles: Sequence[Role], keep: Keep)
     return Records(name, keep(_rows(grid, roles, delimited=True)), delimiter, sheet_like=True)
 
 
-def read_delimited_grid(text: str, name: str, options: ReadOptions) -> Grid:
+def read_delimited_grid(text: str, name: str, options: ReadOptions) -> list[Sequence[str]]:
     """Every row of a file that need have no header. The delimiter is the one that most rows are split alike by."""
     text = _plain_lines(text)
     if stated := re.match(r"sep=(.)\n", text):  # Excel's own note of the delimiter
@@ -56,12 +57,12 @@ def read_delimited_grid(text: str, name: str, options: ReadOptions) -> Grid:
     return _split_within_limit(text, delimiter, name, options)
 
 
-def _split_within_limit(text: str, delimiter: str, name: str, options: ReadOptions) -> Grid:
-    """The cells are counted before any is made."""
+def _split_within_limit(text: str, delimiter: str, name: str, options: ReadOptions) -> list[Sequence[str]]:
+    """The cells are counted before any is made. The rows are tuples, which the garbage collector need not visit."""
     if text.count(delimiter) + text.count("\n") > options.max_table_cells:
         unquoted = re.sub(r'"[^"]*"', "", text)
         check_cell_count(unquoted.count(delimiter) + unquoted.count("\n"), name, options)
-    return list(_split([text], delimiter, name, [], list))
+    return list(_split([text], delimiter, name, [], lambda rows: list(map(tuple, rows))))
 
 
 def _plain_lines(text: str) -> str:
@@ -132,7 +133,7 @@ def _any_field_size() -> Iterator[None]:
 
 def _lines(text: Iterable[str]) -> Iterator[str]:
     """The lines, each ending in a plain line feed, of text that comes in pieces of whole lines."""
-    return (line[0] for piece in text for line in re.finditer(r".*\n|.+", _plain_lines(piece)))
+    return chain.from_iterable(io.StringIO(_plain_lines(piece), newline="\n") for piece in text)
 
 
 def _records(text: Iterable[str], delimiter: str, strict: bool) -> Iterator[list[str]]:

@@ -1,5 +1,6 @@
 """A CSV, TSV or Excel file that is itself the table to ask about."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..model.config.errors import InputError
@@ -14,6 +15,7 @@ from .workbooks import is_workbook, read_workbook
 def read_table_file(path: str | Path, options: ReadOptions) -> list[list[str]]:
     """Every row as it stands, so that row 0 is the file's first. Only empty rows and columns at the end are dropped."""
     name, data = str(path), read_bytes(Path(path), options)
+    grid: Sequence[Sequence[str]]
     if is_workbook(data, name):
         grid = _only_sheet(read_workbook(data, name, options, as_tables=True), name)
     else:
@@ -24,10 +26,10 @@ def read_table_file(path: str | Path, options: ReadOptions) -> list[list[str]]:
     if not height:
         raise InputError(f"{name}: the table is empty.")
     check_cell_count(height * width, name, options)
-    return [[cell or "" for cell in row[:width]] + [""] * (width - len(row)) for row in grid[:height]]
+    return [list(row[:width]) + [""] * (width - len(row)) for row in grid[:height]]
 
 
-def _filled_length(row: list[str | None]) -> int:
+def _filled_length(row: Sequence[str]) -> int:
     length = len(row)
     while length and is_empty(row[length - 1]):
         length -= 1

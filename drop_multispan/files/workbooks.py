@@ -155,5 +155,5 @@ def _fill_merged(grid: Grid, ranges: Any, as_tables: bool) -> None:
             continue  # among figures, 2000 is an amount
         for record in grid[top + 1 : merged.max_row]:
             if not all(map(is_empty, record)):
-                record.extend([None] * (column + 1 - len(record)))
+                record.extend(["" if as_tables else None] * (column + 1 - len(record)))
                 record[column] = grid[top][column]

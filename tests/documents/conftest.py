@@ -11,7 +11,9 @@ def outline():
 
     def plain(block):
         if isinstance(block, Table):
-            return [caption.text for caption in block.captions] + [row.cells for row in [*block.header, *block.body]]
+            return [caption.text for caption in block.captions] + [
+                list(row.cells) for row in [*block.header, *block.body]
+            ]
         return f"# {block.text}" if isinstance(block, Heading) else block.text
 
     return lambda path, **options: [plain(block) for block in read_document(path, ReadOptions(**options))]

@@ -1,10 +1,9 @@
 """CSV and Excel. A cell keeps the row and the column that it has in its sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from ...files.decoding import decode
-from ...files.rows import Grid
 from ...files.sheets import read_delimited_grid
 from ...files.workbooks import read_workbook
 from ...model.tables.headers import count_title_rows
@@ -28,10 +27,9 @@ def read_excel(source: Source) -> list[Block]:
     return blocks
 
 
-def _sheet_blocks(grid: Grid, source: Source) -> list[Block]:
+def _sheet_blocks(grid: Sequence[Sequence[str]], source: Source) -> list[Block]:
     source.check_sheet(sum(len(cells) - cells.count("") for cells in grid))
-    texts = ([cell or "" for cell in cells] if None in cells else cells for cells in grid)
-    rows = [Row(lines_of(cells), number) for number, cells in enumerate(texts)]
+    rows = [Row(cells, number) for number, cells in enumerate(lines_of(grid))]
     blocks: list[Block] = []
     for group in _groups([row for row in rows if any(row.cells)]):
         top, bottom = group[0].number, group[-1].number

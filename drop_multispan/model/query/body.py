@@ -41,9 +41,9 @@ def find_body(table: Table) -> Body:
     opening = table[first : first + _OPENING_ROWS]
     first += count_title_rows(opening)
     header = range(first, first + _count_headings(table[first : first + _OPENING_ROWS]))
-    headings = {tuple(table[number]) for number in header}
+    headings = [table[number] for number in header]
     # A table over many pages repeats its header.
-    has_text = [bool("".join(row).strip()) and tuple(row) not in headings for row in table[header.stop :]]
+    has_text = [bool(row[0].strip() or "".join(row).strip()) and row not in headings for row in table[header.stop :]]
     rows = (np.flatnonzero(has_text) + header.stop).tolist()
     places = [
         place

@@ -1,10 +1,12 @@
 """A sheet's column: its type, and the value of each of its cells. Each distinct cell is read once."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from enum import Enum
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -56,9 +58,9 @@ class Column:
 
     @classmethod
     def read(cls, name: str, place: int, cells: Sequence[str], day_first: bool | None = None) -> "Column":
-        distinct = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+        distinct: dict[str, int] = defaultdict(count().__next__)
         codes = np.fromiter(map(distinct.__getitem__, cells), np.int32, len(cells))
-        column = cls(name, place, [cell.strip() for cell in distinct], codes)
+        column = cls(name, place, list(map(str.strip, distinct)), codes)
         if not column._read_numbers() and not column._read_dates(day_first):
             column._read_texts()
         return column
@@ -86,7 +88,7 @@ class Column:
             self.digits, self.unit = [number.digits if number else None for number in numbers], "".join(units)
             self.decimal_comma, self.is_multiplied = comma, any(number.multiplied for number in numbers if number)
         values = [None if digits is None else float(digits) if "." in digits else int(digits) for digits in self.digits]
-        if any(abs(value) > _LARGEST_INTEGER for value in values if value):  # such digits are a code
+        if max(map(abs, filter(None, values)), default=0) > _LARGEST_INTEGER:  # such digits are a code
             return False
         self.kind, self.values = ColumnKind.NUMBER, values
         return True
@@ -111,10 +113,12 @@ class Column:
 
     def _read_texts(self) -> None:
         """Cells that differ only in case or spacing are one value, as in a spreadsheet's filter."""
-        spelled = [plain_spelling(cell) for cell in self.cells]
+        joined = "|".join(self.cells)
+        spelled = self.cells if joined.isprintable() and "  " not in joined else list(map(plain_spelling, self.cells))
         first: dict[str, str | None] = {"": None}
-        first |= {cell.casefold(): None for cell in spelled if cell.startswith(("#", "Err:")) and is_error(cell)}
-        self.values = [first.setdefault(cell.casefold(), cell) for cell in spelled]
+        if "#" in joined or "Err:" in joined:
+            first |= {cell.casefold(): None for cell in spelled if is_error(cell)}
+        self.values = list(map(first.setdefault, map(str.casefold, spelled), spelled))
 
     @cached_property
     def as_text(self) -> "Column":

@@ -5,6 +5,7 @@ import statistics
 import threading
 from collections.abc import Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -59,6 +60,8 @@ class Sheet:
     def _even_rows(self) -> Sequence[Sequence[str]]:
         if self.width > MAX_SHEET_COLUMNS:
             raise InputError(f"The table has {self.width:,} columns; a query takes at most {MAX_SHEET_COLUMNS:,}.")
+        if self.cells == self.width * len(self.rows):
+            return self.rows
         return [row + ("",) * (self.width - len(row)) for row in self.rows]
 
     @cached_property
@@ -78,9 +81,9 @@ class Sheet:
 
     @cached_property
     def columns(self) -> list[Column]:
-        records = [self._even_rows[number] for number in self.body.records.tolist()]
+        records = list(map(self._even_rows.__getitem__, self.body.records.tolist()))
         return [
-            Column.read(name, place, [row[place] for row in records], self.day_first)
+            Column.read(name, place, list(map(itemgetter(place), records)), self.day_first)
             for place, name in self.body.names.items()
         ]
 

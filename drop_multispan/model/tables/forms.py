@@ -58,11 +58,11 @@ def as_rows(table: Any, limit: CellLimit) -> Rows:
     else:
         raise InputError(f"table must be {_TABLE_FORMS}, not {type(table).__name__}.")
     for number, row in enumerate(rows):
-        if not isinstance(row, list | tuple) and not (is_list(row) and hasattr(row, "__len__")):
+        if type(row) not in (list, tuple) and not (is_list(row) and hasattr(row, "__len__")):
             raise InputError(f"Row {number} of the table must be a list of cells, not {type(row).__name__}.")
     limit.check(sum(map(len, rows)))
     is_text = set(map(type, chain.from_iterable(rows))) == {str}
-    texts = tuple(tuple(row if is_text else map(_cell_text, row)) for row in rows)
+    texts = tuple(map(tuple, rows)) if is_text else tuple(tuple(map(_cell_text, row)) for row in rows)
     return texts if any(cell.strip() for row in texts for cell in row) else ()
 
 
