@@ -143,7 +143,7 @@ class Subject:
         if column in self.categories and dice.chance(0.14):
             phrase = "[whose {name} is not|with a {name} other than|outside|not in|excluding|except|apart from] {value}"
             return Filter((Condition(field, "!=", value),), dice.say(phrase, **words))
-        conditions = (Condition(field, "=", value),)
+        conditions: tuple[Condition, ...] = (Condition(field, "=", value),)
         if other != value and len(other) <= _LONGEST_VALUE and dice.chance(0.08):
             conditions += (Condition(field, "=", other),)
             words["value"] += f" or {self.spelled(other)}"

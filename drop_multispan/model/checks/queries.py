@@ -70,7 +70,9 @@ def _absent_values(result: QueryResult) -> Iterator[str]:
 
 def _cells_among(column: Column, codes: list[int], rows: np.ndarray) -> dict[str, int]:
     """Those of these cells that the rows have, with how often."""
-    counts = np.bincount(column.codes[rows], minlength=len(column.cells)) if codes else []
+    if not codes:
+        return {}
+    counts = np.bincount(column.codes[rows], minlength=len(column.cells))
     found: dict[str, int] = {}
     for code in codes:
         if counts[code]:

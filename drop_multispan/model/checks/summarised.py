@@ -37,11 +37,12 @@ def in_its_text(summary: Summary, item: Evidence) -> Evidence:
     if summary.in_text is None or item.source != "table" or item.row is None or item.column is None:
         return item
     table, places = summary.in_text
-    cell_start, row = places[item.row][item.column][0], item.row - (len(places) - len(table.rows))
+    cell_start, column = places[item.row][item.column][0], item.column
+    row = item.row - (len(places) - len(table.rows))
     item = item._replace(source="context", start=cell_start + item.start, end=cell_start + item.end)
     if row < 0:  # its title
         return item._replace(row=None, column=None)
-    return item._replace(row=row + table.first_row, column=item.column + table.first_column)
+    return item._replace(row=row + table.first_row, column=column + table.first_column)
 
 
 def _is_trusted(summary: Summary, item: Evidence) -> bool:

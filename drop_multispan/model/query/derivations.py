@@ -194,7 +194,8 @@ def _likely_outputs(
     choices: Choices, view: SheetView, cues: QuestionFeature, strings: Sequence[str]
 ) -> list[Derivation]:
     """A measure; or a column that holds the answer, perhaps at the top or the bottom of a ranking."""
-    measures, shown, wanted = [], [], strings[0].casefold()
+    measures: list[Derivation] = []
+    shown, wanted = [], strings[0].casefold()
     for index, option in enumerate(choices.options):
         column = choices.sites[option.site].column
         if option.role.purpose is Purpose.MEASURE and cues & _CUES_OF_AGGREGATES[option.role.detail]:
