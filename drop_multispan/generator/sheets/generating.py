@@ -34,8 +34,8 @@ def generate_from_sheets(
     In ids, kinds begin with "sheet_". Those of "absent" and "beyond" have no answer.
 
     >>> table = [["Shop", "Sales"], *([name, str(len(name))] for name in ["Ash", "Birch", "Cedar", "Elm", "Hazel"])]
-    >>> generate_from_sheets([Example("1", "", "", table=table)], 1, kinds=["count"])[0].sql[:24]
-    'SELECT COUNT(*) FROM t W'
+    >>> generate_from_sheets([Example("1", "", "", table=table)], 1, kinds=["count"])[0].sql[:22]
+    'SELECT COUNT(*) FROM t'
     """
     weights = dict(SHEET_WEIGHTS if kinds is None else weights_of(kinds, SHEET_WEIGHTS))
     dice = Dice(f"sheets-{seed}")

@@ -223,7 +223,9 @@ def _quoted_parts(question: str, column: Column) -> Iterator[Mention]:
     for quoted in islice(_QUOTED.finditer(question), _MOST_NAMES):
         key = lookup_keys([" ".join(quoted["name"].split())])[0]
         if key and key not in column.vocabulary and " " not in key and key in column.all_keys:
-            yield Mention(quoted.start("name"), quoted.end("name"), Likeness.PART, plain_spelling(quoted["name"]), column)
+            yield Mention(
+                quoted.start("name"), quoted.end("name"), Likeness.PART, plain_spelling(quoted["name"]), column
+            )
 
 
 def _absent_names(question: str, columns: list[Column], found: list[Mention]) -> list[Mention]:

@@ -2,9 +2,11 @@
 
 import pandas as pd
 import pytest
-from pairs import tiny_processor
+from hypothesis import given
+from hypothesis import strategies as st
+from pairs import AWKWARD_TEXT, tiny_processor
 from sheets import orders, steered
-from tiny import tiny_model
+from tiny import sharpened, tiny_model
 
 from drop_multispan import InputError, Sheet
 from drop_multispan.model.checks.summarised import checked_on_summary
@@ -159,3 +161,37 @@ def test_another_head_may_answer_from_a_summary_only_with_a_row_that_the_questio
     assert checked(78).objection is None and checked(78).evidence[0][4:6] == (78, 6)
     assert checked(1).objection.reason == "too_large"
     assert checked_on_summary(pair.summary, Candidate(["0"], 0)).objection.reason == "too_large"
+
+
+ODD_CELLS = [
+    "",
+    " ",
+    "Total",
+    "5",
+    "-0.5",
+    "1e+5",
+    "9" * 19,
+    "12%",
+    "#N/A",
+    "2020-02-30",
+    "2020-03-05",
+    "3/5/20 25:99",
+    "—",
+]
+CELLS = st.sampled_from(ODD_CELLS) | AWKWARD_TEXT
+
+
+@pytest.fixture(scope="module")
+def untrained():
+    return sharpened(tiny_model(heads=["passage_span", "query"], max_seq_length=96))
+
+
+@given(st.lists(st.lists(CELLS, max_size=4), max_size=6), st.sampled_from([1, 30]), AWKWARD_TEXT)
+def test_no_table_breaks_the_head_and_evidence_is_always_the_cell(untrained, rows, times, words):
+    table = [["Name", "x"][: 1 + len(rows) % 2], *rows * times]
+    question = f'Is the total "{words}" of Name {words} over 5% in March 2020?'
+    for heads in (["query"], ["passage_span"]):
+        for answer in untrained.predict(question, table=table, top_k=20, heads=heads):
+            for item in answer["evidence"]:
+                assert table[item["row"]][item["column"]][item["start"] : item["end"]] == item["text"]
+    untrained.processor(question, table=table, answers="5")
