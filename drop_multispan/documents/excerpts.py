@@ -2,13 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.answers import EvidenceItem
 from ..model.tables.table import Place, PlacedTable
 from ..model.text.passage import Passage
 from .blocks import Block, Heading, Paragraph, Row, Table
-from .chunks import Chunk
+
+if TYPE_CHECKING:  # it brings in the model, which writing out a file does not need
+    from .chunks import Chunk
 
 
 class _Origin(NamedTuple):
@@ -121,7 +123,7 @@ def write_blocks(blocks: Iterable[Block]) -> str:
 class Excerpt:
     """Consecutive chunks, under their headings."""
 
-    def __init__(self, chunks: Sequence[Chunk]) -> None:
+    def __init__(self, chunks: Sequence["Chunk"]) -> None:
         self.chunks = chunks
         writer = _Writer()
         above: Sequence[Heading] = ()
