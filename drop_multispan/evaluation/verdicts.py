@@ -41,7 +41,7 @@ def _readings(gold: Sequence[str], question: str) -> list[Sequence[str]]:
 
 def _is_same(span: str, scale: str, gold: str, gold_scale: str | None) -> bool:
     exact, f1 = score_strict(span, [[gold]], scale, gold_scale)
-    if parse_amount(span) is None or parse_amount(gold) is None:
-        return f1 > _MOST_WORDS
-    is_spelled_out = span.isalpha() or gold.isalpha()
-    return bool(exact) or (is_spelled_out and parse_number(span) == parse_number(gold))
+    if parse_amount(span) is not None and parse_amount(gold) is not None:
+        return bool(exact)
+    is_same_number = parse_number(span) is not None and parse_number(span) == parse_number(gold)  # "three" and "3"
+    return is_same_number or f1 > _MOST_WORDS
