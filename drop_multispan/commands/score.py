@@ -13,7 +13,15 @@ from ..data.reading.predictions import read_predictions
 from ..data.reading.questions import read_examples
 from ..evaluation.intervals import Interval, paired_intervals
 from ..evaluation.report import write_report
-from ..evaluation.scores import Scored, default_metric, different_numbers, format_table, score_each, summarise
+from ..evaluation.scores import (
+    Scored,
+    default_metric,
+    different_numbers,
+    format_table,
+    score_each,
+    summarise,
+    verdict_shares,
+)
 from ..files.atomic import check_output
 from ..files.options import ReadOptions
 from ..metric import METRICS, score_spans
@@ -82,8 +90,9 @@ def show_scores(
     if metric == "drop" and (different := different_numbers(results)):
         _warn_of(different)
 
-    figures: dict[str, float | None] = dict(summary)
-    lines = [format_table(summary), ""]
+    shares = verdict_shares(results)
+    figures: dict[str, float | None] = {**summary, **shares}
+    lines = [format_table(summary), "", ", ".join(f"{share:.1f}% {name}" for name, share in shares.items())]
     if args.span_f1:
         _add_span_f1(results, figures, lines)
     if baseline is not None:

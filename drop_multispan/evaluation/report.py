@@ -16,7 +16,8 @@ from ..model.answers import with_scale
 from ..model.config.errors import InputError
 from .calibration import calibrate
 from .intervals import intervals
-from .scores import METRICS, Predictions, Scored, default_metric, score_each
+from .scores import METRICS, Predictions, Scored, default_metric, score_each, verdict_shares
+from .verdicts import VERDICTS
 
 _LENGTHS = [0, 500, 1000, 2000, 4000, 8000]
 _CURVES = {"loss": "Training loss", "eval_loss": "Validation loss", "eval_f1": "Validation F1"}
@@ -53,6 +54,8 @@ def write_report(
             "Gold spans": _break_down(results, _span_count),
             "Passage characters": _break_down(results, _length),
         },
+        shares=verdict_shares(results),
+        trade=_trade(results),
         calibration=calibrate(results),
         curves=[curve for key, name in _CURVES.items() if (curve := _curve(log_history or [], key, name))],
         data=_wrong_answers(results),
@@ -87,6 +90,12 @@ def _curve(history: Sequence[Mapping[str, Any]], key: str, name: str) -> dict[st
     last, top = max(values), max(values.values()) or 1
     points = " ".join(f"{100 * step / last:.2f},{100 - 100 * values[step] / top:.2f}" for step in sorted(values))
     return {"name": name, "points": points, "steps": last, "top": top, "final": values[last]}
+
+
+def _trade(results: Sequence[Scored]) -> dict[str, str]:
+    """For each verdict, its share against `min_score`, as points in a box of 100 by 100."""
+    shares = {percent: verdict_shares(results, percent / 100) for percent in range(0, 101, 5)}
+    return {name: " ".join(f"{x},{100 - found[name]:.2f}" for x, found in shares.items()) for name in VERDICTS}
 
 
 def _wrong_answers(results: Sequence[Scored]) -> dict[str, Any]:

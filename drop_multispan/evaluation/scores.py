@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ..data.example import Example
@@ -14,6 +15,7 @@ from ..files.markdown import markdown_table
 from ..metric import METRICS as METRICS
 from ..metric import score_answer, score_strict, score_tatqa
 from ..model.config.errors import InputError
+from .verdicts import VERDICTS, Verdict, verdict
 
 Predictions = Mapping[str, Any]
 
@@ -27,6 +29,13 @@ class Scored:
     details: Mapping[str, Any]
     exact_match: float
     f1: float
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """A question with no prediction counts as declined."""
+        if self.spans is None:
+            return "declined"
+        return verdict(self.example, self.spans, self.details.get("scale") or "")
 
 
 def default_metric(examples: Iterable[Example]) -> str:
@@ -120,6 +129,15 @@ def summarise(examples: Iterable[Example], predictions: Predictions, metric: str
     if missing := sum(result.spans is None for result in results):
         summary["missing"] = missing
     return summary
+
+
+def verdict_shares(results: Sequence[Scored], min_score: float = 0) -> dict[str, float]:
+    """The percentages that are right, wrong and declined, if answers that score below `min_score` are declined too."""
+    marks = [
+        verdict(result.example, []) if (result.details.get("score") or 0) < min_score else result.verdict
+        for result in results
+    ]
+    return {name: _percent([mark == name for mark in marks]) for name in VERDICTS}
 
 
 def format_table(summary: Mapping[str, float]) -> str:

@@ -7,7 +7,7 @@ from ..data.example import Example
 from ..metric import score_strict
 from ..metric.official import best_pairing, is_blank
 from ..model.english.enumerations import enumeration
-from ..model.numbers.numerals import parse_amount, parse_number
+from ..model.numbers.numerals import find_numerals, parse_amount
 
 Verdict = Literal["right", "wrong", "declined"]
 VERDICTS: tuple[Verdict, ...] = ("right", "wrong", "declined")
@@ -40,8 +40,14 @@ def _readings(gold: Sequence[str], question: str) -> list[Sequence[str]]:
 
 
 def _is_same(span: str, scale: str, gold: str, gold_scale: str | None) -> bool:
+    span, gold = _in_digits(span), _in_digits(gold)
     exact, f1 = score_strict(span, [[gold]], scale, gold_scale)
     if parse_amount(span) is not None and parse_amount(gold) is not None:
         return bool(exact)
-    is_same_number = parse_number(span) is not None and parse_number(span) == parse_number(gold)  # "three" and "3"
-    return is_same_number or f1 > _MOST_WORDS
+    return f1 > _MOST_WORDS
+
+
+def _in_digits(text: str) -> str:
+    """A number word as its digits, and any other text as it is."""
+    whole = (numeral for numeral in find_numerals(text) if (numeral.start, numeral.end) == (0, len(text)))
+    return next((str(numeral.value) for numeral in whole if text[0].isalpha()), text)

@@ -19,7 +19,8 @@ from .network.modes import without_dropout
 from .network.passage_cache import PassageCache, cache_of
 from .network.precision import answering_precision, autocast_to
 from .processing_drop import DropProcessor
-from .selection import Choice, calibrated, select
+from .scoring import Signs, rescored, signs_of
+from .selection import Choice, select
 from .text.gold import Label
 from .text.pair import Evidence, Pair
 from .text.passage import Passage, as_passage
@@ -30,10 +31,11 @@ CHUNK_CHARACTERS = 1_000_000
 
 
 class Answered(NamedTuple):
-    """`loss` is None without a gold answer, or where no head can derive it."""
+    """`loss` is None without a gold answer, or where no head can derive it. `signs` are the first answer's."""
 
     predictions: list[Answer]
     loss: float | None
+    signs: Signs
 
 
 def answer(
@@ -48,14 +50,19 @@ def answer(
     golds: Sequence[Label | Sequence[str] | None] | None = None,
     progress: bool = False,
     may_object: bool = True,
+    with_signs: bool = False,
 ) -> list[Answered]:
-    """Without `may_object`, an answer stands even where a check finds that the passage lacks it."""
+    """Without `may_object`, an answer stands even where a check finds that the passage lacks it.
+
+    A model with fitted scores always finds the signs that they rest on, and any other only `with_signs`.
+    """
     results: dict[int, Answered] = {}
     bar = tqdm(total=len(questions), desc="Answering", unit="question", disable=not progress, leave=False)
     config = processor.config
     precision = answering_precision(model.encoder, config)
     cache = cache_of(model, (config.shared_layers, precision)) if config.shared_layers else None
-    answer_batch = partial(_answer_batch, model, processor, precision, cache, heads, top_k, may_object)
+    with_signs = with_signs or bool(config.score_weights)
+    answer_batch = partial(_answer_batch, model, processor, precision, cache, heads, top_k, may_object, with_signs)
     # Within one autocast, torch converts each weight once, and not again for each batch.
     with without_dropout(model), autocast_to(model.device, precision), bar:
         for chunk in chunks(contexts, by_passage(contexts)):
@@ -110,6 +117,7 @@ def _answer_batch(
     heads: Sequence[str],
     top_k: int,
     may_object: bool,
+    with_signs: bool,
     pairs: list[Pair],
     rows: list[dict],
 ) -> Iterator[Answered]:
@@ -124,6 +132,8 @@ def _answer_batch(
     likelihoods = None if output.loss is None else output.log_likelihood.tolist()
     may_decline = any(model.heads[head].DECLINES for head in heads)
 
+    compared = max(top_k, 2) if with_signs else top_k  # the margin needs a rival
+
     def decode(row: int, head: str) -> Iterator[Candidate | None]:
         summary = None if model.heads[head].QUERIES_SHEETS else pairs[row].summary
         for candidate in model.heads[head].decode(outputs.arrays(head, row), pairs[row]):
@@ -132,9 +142,13 @@ def _answer_batch(
     for row, by_head in enumerate(log_probs):
         derivable = likelihoods is not None and any(rows[row]["labels"]["derivable"])
         loss = -likelihoods[row] if likelihoods and derivable else None
-        choices = select(partial(decode, row), by_head, heads, config.answer_selection, top_k, may_object)
-        answers = [_written(choice, by_head, pairs[row], None if scales is None else scales[row]) for choice in choices]
-        yield Answered(calibrated(answers, config.score_curves or {}, may_decline), loss)
+        choices = select(partial(decode, row), by_head, heads, config.answer_selection, compared, may_object)
+        own_scales = None if scales is None else scales[row]
+        answers = [_written(choice, by_head, pairs[row], own_scales) for choice in choices[:top_k]]
+        signs = signs_of(choices[:2], answers[0]["head_scores"], pairs[row]) if with_signs else {}
+        if config.score_weights:
+            answers = rescored(answers, signs, config.score_weights, may_decline)
+        yield Answered(answers, loss, signs)
 
 
 def _written(choice: Choice, head_log_probs: Mapping[str, float], pair: Pair, scales: np.ndarray | None) -> Answer:

@@ -211,9 +211,9 @@ class DropModel(SavingMixin, PreTrainedModel):
         with torch.autocast(tokens.device.type, enabled=False):
             encoded = self._summarise(tokens, openings, features)
             output = self._run_heads(encoded, features, labels, defer_heads)
-        if self.config.score_curves and output.log_likelihood is not None and output.log_likelihood.requires_grad:
-            # The curves were fitted to the weights that a backward pass is about to change.
-            output.log_likelihood.register_hook(lambda _: setattr(self.config, "score_curves", None))
+        if self.config.score_weights and output.log_likelihood is not None and output.log_likelihood.requires_grad:
+            # They were fitted to the weights that a backward pass is about to change.
+            output.log_likelihood.register_hook(lambda _: setattr(self.config, "score_weights", None))
         if output_vectors:
             output.vectors = encoded.tokens
         if defer_heads:

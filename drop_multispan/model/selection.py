@@ -1,19 +1,16 @@
-"""Choosing answers among the heads' candidates, and giving them their scores."""
+"""Choosing answers among the heads' candidates."""
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from .answers import Answer
 from .heads.head import Candidate, best_first, overruled
-from .heads.head_table import HEADS
 from .numbers.numerals import parse_number
 from .text.words import answer_key
 
 # An answer's total probability sums at most this many derivations, down to this share of the best one.
 MAX_SUMMED = 32
 MIN_SHARE = 0.01
-_NEGLIGIBLE = 1e-6  # a probability is taken to be no nearer than this to 0 or 1
 
 
 class Choice(NamedTuple):
@@ -56,32 +53,6 @@ def select(
     if not may_decline:
         found = [choice._replace(candidate=overruled(choice.candidate)) for choice in found]
     return found[:1] if found[0].candidate.objection else [choice for choice in found if not choice.candidate.objection]
-
-
-def calibrated(answers: list[Answer], curves: Mapping[str, Sequence[float]], may_decline: bool) -> list[Answer]:
-    """The first answer's score through its head's curve, and the later ones' scaled to stay within what is left.
-
-    A curve gives the chance of being right if the question has an answer, as it must where declining is forbidden.
-    """
-    first = answers[0]
-    if first["type"] not in curves or not first["score"]:
-        return answers
-    (slope, intercept), answerable = curves[first["type"]], chance_of_an_answer(first["head_scores"])
-    probability = first["score"] / answerable
-    chance = 1 / (1 + math.exp(-slope * log_odds(probability) - intercept))
-    share = answerable if may_decline else 1.0
-    factor = min(chance / probability, (1 - chance) / max(1 - probability, _NEGLIGIBLE)) * share / answerable
-    scores = [chance * share, *(answer["score"] * factor for answer in answers[1:])]
-    return [answer | {"score": min(score, 1.0)} for answer, score in zip(answers, scores, strict=True)]
-
-
-def chance_of_an_answer(head_scores: Mapping[str, float]) -> float:
-    return max(sum(score for head, score in head_scores.items() if not HEADS[head].DECLINES), _NEGLIGIBLE)
-
-
-def log_odds(probability: float) -> float:
-    inside = min(max(probability, _NEGLIGIBLE), 1 - _NEGLIGIBLE)
-    return math.log(inside / (1 - inside))
 
 
 def _totals(stream: Iterator[Choice], top_k: int) -> dict[Hashable, Choice]:

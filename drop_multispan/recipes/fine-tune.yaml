@@ -2,6 +2,7 @@
 model_name_or_path: ready
 mix_share: 0.5
 written_share: 0.7
+fit_scores: true
 num_train_epochs: 2
 per_device_train_batch_size: 8
 lora_rank: 16

@@ -120,6 +120,7 @@ class DropTrainingArguments(TrainingArguments):
 
     mix_share: float = _flag(0.0, "Mix in so many questions for each of yours. From the ready model: 0.5.")
     written_share: float = _flag(0.0, "The share of those that are written, not generated. From the ready model: 0.7.")
+    fit_scores: bool = _flag(False, "At the end, fit `score` to the chance of being right. From the ready model: true.")
     head_learning_rate: float | None = _flag(None, "The learning rate of all but the encoder. Default: the same.")
     pretrain_learning_rate: float | None = _flag(None, "The encoder's for --pretrain_questions. Default: the same.")
     lora_rank: int | None = _flag(None, "Train an update of this rank to the encoder's linear layers; save it merged.")

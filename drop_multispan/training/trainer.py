@@ -31,6 +31,7 @@ from .output_folder import explaining_full_disk
 from .overrides import needed_by_model, overriding
 from .publishing import PublishingTrainer
 from .recipes import load_recipe
+from .refitting import refit_scores
 from .replay import Replay
 from .resuming import list_contents
 from .sampling import QUESTIONS_PER_SHARED_PASSAGE, LengthSampler, PassageSampler, passages_of, total_batch_size
@@ -43,7 +44,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
     """Datasets are lists of `Example`, or anything that `read_examples` takes; `train_dataset` may be preprocessed.
 
     For the ready model, the recipe `fine-tune` has the defaults of `args`, as it does on the command line. Raw
-    questions are joined by `args.mix_share` generated ones for each.
+    questions are joined by `args.mix_share` replayed ones for each.
 
     Unless `args` asks for bf16 or fp16, training runs in the precision that the model's config chooses. `args` is left
     as it was given. On a CPU, an unset `attention_dropout` becomes 0. `teacher` is the model that `distillation_weight`
@@ -94,10 +95,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
         """The rows of the questions, and of those that are mixed in."""
         refuse_stream(questions)
         own = as_examples(questions)
-        usual = load_recipe(FINE_TUNING_RECIPE) if is_ready(model.config.name_or_path) else {}
-        # Stock arguments have no such fields.
-        mix_share, written_share = (getattr(args, name, usual.get(name, 0)) for name in ("mix_share", "written_share"))
-        replay = Replay(round(mix_share * len(own)), written_share)
+        replay = Replay(round(_setting("mix_share", args, model) * len(own)), _setting("written_share", args, model))
         with explaining_full_disk(), args.main_process_first(local=False, desc="preprocessing"):
             rows = preprocess(own, model.processor)
             if not replay.questions:
@@ -119,7 +117,12 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             undo.callback(setattr, self, "_while_training", None)
             if self.model_init is None:
                 undo.enter_context(self._set_up(self._model))
-            return super().train(*args, **kwargs)
+            output = super().train(*args, **kwargs)
+        if _setting("fit_scores", self.args, self._model):
+            sets = self.eval_dataset.values() if isinstance(self.eval_dataset, dict) else [self.eval_dataset]
+            validation = [example for each in sets if each is not None for example in as_examples(each)]
+            refit_scores(self._model, validation, progress=not self.args.disable_tqdm and self.is_world_process_zero())
+        return output
 
     def call_model_init(self, trial: object = None) -> DropModel:
         """Each training starts with a new model, whose options may call for other rows."""
@@ -218,6 +221,12 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             load_unmerged(self._model, self.state.best_model_checkpoint)
         else:
             super()._load_best_model()
+
+
+def _setting(name: str, args: TrainingArguments, model: DropModel) -> Any:
+    """Stock arguments lack our fields, which then take the ready model's default, or are off."""
+    usual = load_recipe(FINE_TUNING_RECIPE) if is_ready(model.config.name_or_path) else {}
+    return getattr(args, name, usual.get(name, 0))
 
 
 def _is_preprocessed(dataset: Questions | None) -> bool:

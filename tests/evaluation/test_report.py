@@ -5,7 +5,7 @@ import pytest
 from drop_multispan.data.example import Example
 from drop_multispan.evaluation.calibration import calibrate
 from drop_multispan.evaluation.report import write_report
-from drop_multispan.evaluation.scores import score_each
+from drop_multispan.evaluation.scores import score_each, verdict_shares
 
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\"><!--"
 PASSAGE = f"😀 {MARKUP} Orla had 150, Bex 5 and Bex 9."
@@ -28,7 +28,7 @@ def calibration(*pairs):
     return calibrate(score_each(examples, {str(i): {"answers": [a], "score": s} for i, (a, s) in enumerate(pairs)}))
 
 
-def test_calibration_compares_scores_with_exact_match():
+def test_calibration_compares_scores_with_being_right():
     result = calibration(("yes", 1.0), ("yes", 0.9), ("no", 0.95), ("no", 0.25))
     assert [(row.low, row.questions) for row in result.bins] == [(20, 1), (90, 3)]
     assert result.error == pytest.approx((25 + 3 * (95 - 200 / 3)) / 4)
@@ -38,6 +38,12 @@ def test_calibration_compares_scores_with_exact_match():
 def test_tied_scores_share_the_confident_half_and_logits_are_not_calibrated():
     assert calibration(("yes", 0.5), ("no", 0.5)).confident_half == 50
     assert calibration(("yes", 7.0)) is None
+
+
+def test_raising_min_score_turns_wrong_answers_into_declined_ones():
+    results = score_each(EXAMPLES[1:], PREDICTIONS)
+    assert verdict_shares(results) == pytest.approx({"right": 100 / 3, "wrong": 100 / 3, "declined": 100 / 3})
+    assert verdict_shares(results, min_score=0.5) == pytest.approx({"right": 100 / 3, "wrong": 0, "declined": 200 / 3})
 
 
 def test_sections_without_data_are_left_out(tmp_path):

@@ -15,7 +15,7 @@ from .errors import InputError, check_value
 from .library_versions import DataclassConfig, refuse_newer_encoder, release_of
 from .version import __version__
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # The arguments of `from_pretrained` that say where a model's files are.
 HUB_ARGUMENTS = ("cache_dir", "force_download", "local_files_only", "proxies", "revision", "subfolder", "token")
 
@@ -64,7 +64,7 @@ class DropConfig(DataclassConfig):
     license: str | None = None  # of the weights, by its identifier on the Hub
     format_version: int = FORMAT_VERSION
     drop_multispan_version: str = __version__  # of the code that saved the model
-    score_curves: dict[str, list[float]] | None = None  # a slope and an intercept by head; training removes them
+    score_weights: dict[str, dict[str, float]] | None = None  # see `scoring`; training removes them
 
     heads: list[str] = _option(
         ["passage_span", "question_span", "count", "arithmetic", "multi_span"], "The heads that can answer."
@@ -223,7 +223,10 @@ class DropConfig(DataclassConfig):
                 stacklevel=1,
             )
         if config_dict.get("format_version") == 1:
-            config_dict = _FORMAT_1_OPTIONS | config_dict | {"format_version": FORMAT_VERSION}
+            config_dict = _FORMAT_1_OPTIONS | config_dict
+        config_dict = config_dict | {"format_version": max(config_dict.get("format_version", 0), FORMAT_VERSION)}
+        if curves := config_dict.pop("score_curves", None):
+            config_dict["score_weights"] = _as_score_weights(curves)
         return super().from_dict(config_dict, **kwargs)
 
     @classmethod
@@ -293,6 +296,14 @@ class DropConfig(DataclassConfig):
 
 
 OPTIONS = {option.name: option for option in dataclasses.fields(DropConfig) if "least" in option.metadata}
+
+
+def _as_score_weights(curves: dict[str, list[float]]) -> dict[str, dict[str, float]]:
+    """Format 2 has a slope and an intercept for each head, and keeps the model's own chance of an answer."""
+    right = {"odds": 1.0}
+    for head, (slope, intercept) in curves.items():
+        right |= {f"odds:{head}": slope - 1, f"bias:{head}": intercept}
+    return {"answerable": {"odds_of_an_answer": 1.0}, "right": right}
 
 
 # These number their positions from the padding id plus one.

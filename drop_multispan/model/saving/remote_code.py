@@ -38,6 +38,7 @@ ENTRY_FILES = (
     "request",
     "table_task",
     "selection",
+    "scoring",
     "loading",
 )
 JOINED_FILES = tuple(dict.fromkeys(BUNDLES.values()))
