@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--min_score", type=float, help="default: the model's")
     args = parser.parse_args()
 
-    rows = written_rows("test")
+    rows = written_rows("test") + [row | {"kind": "sheet"} for row in written_rows("sheets_test")]
     examples = written_questions(rows)
     print("| model | kind | questions | right | wrong | declined |\n| --- | --- | ---: | ---: | ---: | ---: |")
     for name in args.models:
@@ -27,7 +27,7 @@ def main() -> None:
             answers = predict_examples(model, examples, min_score=args.min_score, progress=True)
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for row, example, answer in zip(rows, examples, answers, strict=True):
-            for kind in ("all", row["kind"]):
+            for kind in ["sheet"] if row["kind"] == "sheet" else ["all passages", row["kind"]]:
                 counts[kind][verdict(example, answer["answers"], answer["scale"])] += 1
         for kind, found in sorted(counts.items(), key=lambda item: -item[1].total()):
             shares = " | ".join(f"{100 * found[mark] / found.total():.0f}" for mark in VERDICTS)

@@ -7,26 +7,37 @@ from pathlib import Path
 
 from ..data.reading.questions import read_examples
 from ..files.atomic import write_text
+from ..files.columns import TABLE
+from ..files.options import ReadOptions
+from ..files.sources import read_table
 from ..model.config.errors import InputError
-from ..ready.written import Row, on_drop_passages, written_rows
+from ..ready.written import Row, on_drop_passages, on_open_tables, written_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", type=Path, help="Where to write; it gets no file that it has.")
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="Where to write. No file in it is overwritten.")
     parser.add_argument("--drop", metavar="FILE", help="DROP's train split, for the questions on its passages.")
+    parser.add_argument("--tables", metavar="FILE", help="Rows with an `id` and a `table`, for the questions on those.")
 
 
 def run(args: argparse.Namespace) -> int:
-    sets: dict[str, Iterable[Row]] = {name: written_rows(name) for name in ("train", "validation", "test")}
+    sets: dict[str, Iterable[Row]] = {
+        name: written_rows(name) for name in ("train", "validation", "test", "sheets_test")
+    }
     if args.drop:
         passages = (example.context for example in read_examples(args.drop, labelled=False))
         sets["drop"] = list(on_drop_passages(passages))
         if not sets["drop"]:
             raise InputError(f"{args.drop} has none of the passages that questions were written on.")
+    if args.tables:
+        rows = read_table(args.tables, [TABLE], ReadOptions()).rows
+        sets["sheets"] = list(on_open_tables({row.cells.get("id"): row.cells.get("table") for row in rows}))
+        if not sets["sheets"]:
+            raise InputError(f"{args.tables} has none of the tables that questions were written on.")
     paths = {name: args.folder / f"written_{name}.jsonl" for name in sets}
     if taken := [str(path) for path in paths.values() if path.exists()]:
         raise InputError(f"{', '.join(taken)} would be overwritten. Name another folder.")
-    for name, rows in sets.items():
-        write_text(paths[name], "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
+    for name, questions in sets.items():
+        write_text(paths[name], "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in questions))
         print(paths[name])
     return 0

@@ -1,5 +1,6 @@
 """The written questions in the package."""
 
+import gzip
 import json
 from collections import Counter
 
@@ -9,7 +10,10 @@ from reports import REPORTS
 
 from drop_multispan import DropConfig, read_examples
 from drop_multispan.cli import main
-from drop_multispan.ready.written import on_drop_passages, passage_hash, written_questions, written_rows
+from drop_multispan.data.reading.sql import answer_of_sql
+from drop_multispan.evaluation.verdicts import verdict
+from drop_multispan.model.query.sheet import Sheet
+from drop_multispan.ready.written import on_drop_passages, on_open_tables, passage_hash, written_questions, written_rows
 from drop_multispan.training.replay import Replay
 
 SPLITS = ("train", "validation", "test")
@@ -79,3 +83,18 @@ def test_the_command_refuses_a_file_with_none_of_drops_passages(tmp_path, capsys
     with pytest.raises(SystemExit):
         main(["written", str(tmp_path / "new"), "--drop", str(tmp_path / "other.json")])
     assert "none of the passages" in capsys.readouterr().err and not (tmp_path / "new").exists()
+
+
+def test_the_packages_engine_gives_the_answers_that_plain_sqlite_gave_on_the_invented_sheets():
+    examples = [example for example in written_questions(written_rows("sheets_test")) if example.sql]
+    marks = Counter(verdict(e, answer_of_sql(e.sql, Sheet(e.table)) or []) for e in examples)
+    assert marks["right"] >= 0.95 * len(examples)
+
+
+def test_questions_on_open_tables_find_their_tables(public_data):
+    with gzip.open(public_data("open_tables.jsonl.gz"), "rt", encoding="utf-8") as lines:
+        tables = {row["id"]: row["table"] for row in map(json.loads, lines)}
+    stored = written_rows("sheet_questions")
+    assert {row["table_id"] for row in stored} <= tables.keys()
+    few = {row["table_id"]: tables[row["table_id"]] for row in stored[:100]}
+    assert len(list(on_open_tables(few))) >= 90

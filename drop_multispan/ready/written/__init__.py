@@ -3,12 +3,14 @@
 import gzip
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from ...data.example import Example
 from ...data.reading.questions import read_examples
+from ...data.reading.sql import answer_of_sql
+from ...model.query.sheet import Sheet
 
 FOLDER = Path(__file__).parent
 _HASH_DIGITS = 16
@@ -55,3 +57,17 @@ def on_drop_passages(passages: Iterable[str]) -> Iterator[Row]:
     for row in written_rows("drop_questions"):
         if context := known.get(row.pop("passage_hash")):
             yield row | {"context": context}
+
+
+def on_open_tables(tables: Mapping[str, list[list[str]]]) -> Iterator[Row]:
+    """The questions that were written on any of these tables, by id, each with its table and its query's answer."""
+    sheets: dict[str, Sheet] = {}
+    for row in written_rows("sheet_questions"):
+        name = row.pop("table_id")
+        if name not in tables:
+            continue
+        if name not in sheets:
+            sheets[name] = Sheet(tables[name])
+        answer = answer_of_sql(row["sql"], sheets[name]) if row["sql"] else []
+        if answer or not row["sql"]:
+            yield row | {"answer": answer, "table": tables[name]}
