@@ -4,6 +4,7 @@ import pypdfium2
 import pytest
 from made_documents import FIGURES_ON_THE_RIGHT, GRID, RESULTS, text, write_pdf
 from PIL import Image
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import PageBreak, Table
 
@@ -169,6 +170,113 @@ def test_a_scan_is_refused_and_a_scanned_page_among_others_is_reported(path, tmp
     mixed.save(tmp_path / "mixed.pdf")
     assert outline(tmp_path / "mixed.pdf") == ["It rained."]
     assert "mixed.pdf: What is scanned or pictured on page 2 was not read." in caplog.text
+
+
+def scan_page(canvas, *lines):
+    canvas.drawImage(ImageReader(Image.new("L", (50, 50), "white")), 0, 0, 595, 842)
+    for number, line in enumerate(lines):
+        canvas.drawString(72, 40 + 14 * number, line)
+    canvas.showPage()
+
+
+def test_a_stamp_does_not_hide_that_a_page_is_scanned_and_recognised_text_is_read(path, outline, caplog):
+    canvas = Canvas(str(path))
+    scan_page(canvas, *reversed(textwrap.wrap(FIRST, 70)))
+    scan_page(canvas, "Received 4 May.")
+    canvas.save()
+    assert outline(path) == [FIRST, "Received 4 May."]
+    assert "pictured on page 2 was not read" in caplog.text
+
+
+def test_text_outside_the_crop_box_is_not_read(path, outline):
+    pages = pypdfium2.PdfDocument(draw(path, [(72, 100, "It rained."), (72, 600, "Cut off.")]).read_bytes())
+    pages[0].set_cropbox(0, 400, 595, 842)
+    pages.save(path)
+    assert outline(path) == ["It rained."]
+
+
+def test_struck_text_is_not_read_and_underlined_text_is(path, outline):
+    write_pdf(path, [text("Pay <strike>50</strike>40 euros <strike>in cash</strike> by <u>Friday</u>.")])
+    assert outline(path)[-1] == "Pay 40 euros by Friday."
+
+
+def test_a_form_s_entries_stand_beside_their_labels(path, outline):
+    canvas = Canvas(str(path))
+    for y, label in [(700, "Tenant:"), (640, "Rent: ______"), (580, "Paid:"), (520, "Term:"), (460, "Key:")]:
+        canvas.drawString(72, y, label)
+    form, box = canvas.acroForm, {"x": 116, "width": 150, "height": 18}
+    form.textfield(name="tenant", value="Orla Bex", y=696, **box)
+    form.textfield(name="rent", value="1,300", y=636, **box)
+    form.checkbox(name="paid", checked=True, x=116, y=576, size=14)
+    form.choice(name="term", value="y", options=[("Monthly", "m"), ("Yearly", "y")], y=516, **box)
+    form.textfield(name="key", value="secret", fieldFlags="password", y=456, **box)
+    form.textfield(name="old", value="900", annotationFlags="hidden", y=400, **box)
+    canvas.save()
+    assert outline(path) == ["Tenant: Orla Bex", "Rent: 1,300", "Paid: ☒", "Term: Yearly", "Key:"]
+
+
+@pytest.mark.parametrize(("angle", "is_ruled"), [(90, True), (90, False), (45, False), (60, True)])
+def test_headers_that_are_set_at_an_angle_head_their_columns(path, outline, angle, is_ruled):
+    rows = [["Plot", "Red pears", "Plums", "Figs"], ["Elm", "51", "62", "73"], ["Mill", "14", "25", "36"]]
+    canvas = Canvas(str(path))
+    for number, row in enumerate(rows):
+        for place, cell in enumerate(row):
+            canvas.saveState()
+            canvas.translate(115 + 50 * place, 605 - 20 * number)
+            canvas.rotate(angle if place and not number else 0)
+            canvas.drawString(0, 0, cell)
+            canvas.restoreState()
+    if is_ruled:
+        canvas.grid(range(100, 301, 50), [560, 580, 600, 680])
+    canvas.save()
+    assert outline(path) == [rows]
+
+
+def test_a_table_on_its_side_is_read_beside_upright_text(path, outline):
+    canvas = Canvas(str(path))
+    for x, y, line in column(72, textwrap.wrap(FIRST, 70)):
+        canvas.drawString(x, 880 - y, line)
+    canvas.rotate(90)
+    table = Table(RESULTS)
+    table.wrapOn(canvas, 400, 400)
+    table.drawOn(canvas, 100, -300)
+    canvas.save()
+    assert outline(path) == [FIRST, RESULTS]
+
+
+@pytest.mark.parametrize("padding", [0, 3])
+def test_wrapped_cells_that_go_on_in_capitals_stay_in_their_rows(path, outline, padding):
+    rows = [
+        ["Work", "Firm", "Cost"],
+        ["New gates for the\nNorth Orchard", "Hale Fencing and\nJoinery", "4,100"],
+        ["Survey", "Dunn", ""],
+        ["Drains under the\nlower yard", "Pike", "900"],
+    ]
+    style = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("TOPPADDING", (0, 0), (-1, -1), padding)]
+    write_pdf(path, [text(FIRST), Table(rows, style=[*style, ("BOTTOMPADDING", (0, 0), (-1, -1), padding)])])
+    assert outline(path)[-1] == [[cell.replace("\n", " ") for cell in row] for row in rows]
+
+
+def test_tables_side_by_side_are_told_from_one_that_goes_on_and_from_one_that_is_wide(path, outline):
+    def read(left, right):
+        write_pdf(path, [text(FIRST), Table([a + b for a, b in zip(left, right, strict=True)])])
+        return [block for block in outline(path) if isinstance(block, list)]
+
+    fruit = [["Fruit", "2024", "2023"], ["Pears", "5", "6"], ["Plums", "7", "8"]]
+    nuts = [["Nuts", "2024", "2023"], ["Cobs", "1", "2"], ["Pecans", "3", "4"]]
+    assert read(fruit, nuts) == [fruit, nuts]
+    assert read(fruit, [fruit[0], *nuts[1:]]) == [[*fruit, *nuts[1:]]]
+    first, second = [["Winner", "Votes"], ["Orla", "90"]], [["Second", "Votes"], ["Bex", "80"]]
+    assert read(first, second) == [[["Winner", "Votes", "Second", "Votes"], ["Orla", "90", "Bex", "80"]]]
+
+
+def test_pictures_do_not_count_towards_the_limit(path, outline, monkeypatch):
+    monkeypatch.setattr("reportlab.rl_config.useA85", 0)
+    canvas = Canvas(str(path))
+    canvas.drawImage(ImageReader(Image.new("RGB", (500, 500))), 0, 0, 50, 50)
+    canvas.drawString(72, 700, "It rained.")
+    canvas.save()
+    assert outline(path, max_unpacked_bytes=100_000) == ["It rained."]
 
 
 def test_an_encrypted_and_a_broken_file_are_told_apart(path, outline):

@@ -17,8 +17,11 @@ from .source import Source
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium must not be called from two threads at once
 _PACKED_STREAM = re.compile(rb"(?<!end)stream\r?\n(?=\x78)")
+_PICTURE = re.compile(rb"/Subtype\s*/Image")
 _BYTES_AT_ONCE = 1 << 14
 _LEAST_LEGIBLE = 0.3  # the share of letters and digits in any real text
+_ADVICE = "Run text recognition (OCR) on it first."
+_NO_TEXT = f"the PDF has no text, so it is probably a scan. {_ADVICE}"
 
 
 def read_pdf(source: Source) -> list[Block]:
@@ -34,8 +37,13 @@ def read_pdf(source: Source) -> list[Block]:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise InputError(f"{source.name}: the PDF is encrypted. Save a copy without the password.") from None
         raise InputError(f"{source.name}: the file is damaged, or is not a PDF.") from None
-    _check_text(pages, source)
-    return blocks_of(pages)
+    _check_text(pages, source.name)
+    blocks = blocks_of(pages)
+    if scans := [page.number for page in pages if page.is_scan]:
+        if not blocks:  # its only words were page numbers or a stamp
+            raise InputError(f"{source.name}: {_NO_TEXT}")
+        source.on_unread(f"What is scanned or pictured on {listed('page', scans)} was not read.")
+    return blocks
 
 
 def _pages(source: Source) -> Iterator[Page]:
@@ -45,31 +53,35 @@ def _pages(source: Source) -> Iterator[Page]:
 
     characters = 0
     with closing(pypdfium2.PdfDocument(source.data)) as document:
+        document.init_forms()
         for index in range(len(document)):
             with closing(document[index]) as stored:
                 page = read_page(stored, index + 1)
-            characters += sum(len(word.text) for word in page.words)
+            characters += sum(len(word.text) for part in [page, *page.turned] for word in part.words)
             source.check_characters(characters)
             yield page
 
 
 def _unpacked_sizes(data: bytes) -> Iterator[int]:
-    """The size of each piece of the deflated streams. PDFium itself would unpack them without a limit."""
+    """The size of each piece of the deflated streams. PDFium itself would unpack them without a limit.
+
+    Pictures are left out, since they are never unpacked.
+    """
     position = 0
     while stream := _PACKED_STREAM.search(data, position):
+        description = data[position : stream.start()].rpartition(b" obj")[2]
         position, unpacker = stream.end(), zlib.decompressobj()
+        if _PICTURE.search(description):
+            continue
         with suppress(zlib.error):  # it is encrypted, or not deflated after all
             while not unpacker.eof and (piece := data[position : position + _BYTES_AT_ONCE]):
                 yield len(unpacker.decompress(piece))
                 position += len(piece) - len(unpacker.unused_data)
 
 
-def _check_text(pages: list[Page], source: Source) -> None:
-    name, advice = source.name, "Run text recognition (OCR) on it first."
+def _check_text(pages: list[Page], name: str) -> None:
     text = "".join(word.text for page in pages for word in page.words)
     if not text:
-        raise InputError(f"{name}: the PDF has no text, so it is probably a scan. {advice}")
+        raise InputError(f"{name}: {_NO_TEXT}")
     if sum(map(str.isalnum, text)) < _LEAST_LEGIBLE * len(text):
-        raise InputError(f"{name}: the PDF's fonts do not say which letters they show. {advice}")
-    if scans := [page.number for page in pages if page.has_picture and not page.words]:
-        source.on_unread(f"What is scanned or pictured on {listed('page', scans)} was not read.")
+        raise InputError(f"{name}: the PDF's fonts do not say which letters they show. {_ADVICE}")

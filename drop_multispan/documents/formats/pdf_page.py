@@ -3,18 +3,22 @@
 import ctypes
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from ..blocks import one_line, raised
-from ..layout.lines import Page, Rule, Word
+from ..layout.lines import Page, Rule, Word, lines_of
+from ..layout.placing import Box, column_headers, with_entry, with_word
+from .pdf_fields import entries
 
 Point = tuple[float, float]
+Span = tuple[int, int]  # of a word's characters
 
 _LINE_END_HYPHEN = "\x02"  # PDFium's mark, after which it puts no line break
 _WORD = re.compile(r"[^\s\x02]+\x02?")
@@ -23,10 +27,16 @@ _RAISED = 0.2  # of the type's size, above the baseline
 _THICKEST_RULE = 3.0  # points
 _MAX_SEGMENTS = 20_000  # a page with more holds a drawing
 _ANGLE_STEP = 15  # degrees; the lines of a scan lean a little
+_LEAST_TURNED_WORDS = 8  # fewer are a label of a chart, or a stamp in the margin
+_MAX_LABELS = 300  # at one angle; more are no table's header
+_STRIKE_HEIGHTS = (0.18, 0.42)  # of the type's size, above the baseline
+_LEAST_SCANNED = 0.3  # of a page
+_MAX_STAMP_WORDS = 40  # on a scan; more are its recognised text
+_LEAST_DRAWN_LETTERS = 100  # shapes on a page with no text
 
 
 class _Turn(NamedTuple):
-    """From the PDF's coordinates to those of a reader of text at this angle, with y going down."""
+    """From the PDF's coordinates to those of a reader of text at this angle, with y going down; and back."""
 
     degrees: int
 
@@ -38,18 +48,93 @@ class _Turn(NamedTuple):
 
 
 def read_page(page: Any, number: int) -> Page:
-    """Text at another angle than the rest, such as a watermark, is left out."""
+    """Only what is inside the crop box. A watermark, or a few other words at an angle, are left out."""
     characters = _Characters(page.get_textpage())
     by_angle = defaultdict(list)
     for match in _WORD.finditer(characters.text):
         by_angle[characters.angle(match.start())].append(match.span())
-    turn = _Turn(
-        Counter({angle: len(spans) for angle, spans in by_angle.items()}).most_common(1)[0][0] if by_angle else 0
-    )
-    words = [word for start, stop in by_angle[turn.degrees] if (word := characters.word(start, stop, turn)).text]
-    has_picture = not words and next(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]), None) is not None
+    turn = _Turn(max(by_angle, key=lambda angle: len(by_angle[angle]), default=0))
+    upright = _part(page, number, characters, by_angle.pop(turn.degrees, []), turn)
+    words, turned = upright.words, []
+    for angle, spans in by_angle.items():
+        part = _part(page, number, characters, spans, _Turn(angle))
+        labels = dict(_stood_up(part.words, _Turn(angle), turn))
+        is_slanted = (angle - turn.degrees) % 90 != 0
+        if upright.words and len(labels) <= _MAX_LABELS:
+            for header in column_headers(list(labels), upright, is_slanted):
+                words = with_word(words, header)
+                del labels[header]
+        others = {word for of_label in labels.values() for word in of_label}
+        if len(others) >= _LEAST_TURNED_WORDS and not is_slanted:
+            turned.append(part._replace(words=[word for word in part.words if word in others]))
+    is_scan = _is_scan(page, upright.words, turn)
+    for entry in entries(page):
+        words = with_entry(words, entry.text, Box.around(turn(*corner) for corner in entry.corners))
+    return Page(number, words, upright.rules, is_scan, turned)
+
+
+def _part(page: Any, number: int, characters: "_Characters", spans: Sequence[Span], turn: _Turn) -> Page:
+    """The words at one angle."""
+    shown = _box(page.get_bbox(), turn)
+    words = {span: word for span in spans if (word := characters.word(*span, turn)).text and shown.holds(word)}
     rules = [rule for outline in _outlines(page, turn) for rule in _rules(outline)]
-    return Page(number, words, rules, has_picture)
+    strikes = _strikes(rules, words)
+    kept = []
+    for span, word in words.items():
+        if span in strikes:
+            kept += [characters.word(*rest, turn) for rest in characters.not_struck(span, strikes[span], turn)]
+        else:
+            kept.append(word)
+    return Page(number, [word for word in kept if word.text], rules)
+
+
+def _box(edges: Sequence[float], turn: _Turn) -> Box:
+    left, bottom, right, top = edges
+    return Box.around(turn(x, y) for x in (left, right) for y in (bottom, top))
+
+
+def _strikes(rules: Sequence[Rule], words: dict[Span, Word]) -> dict[Span, list[Rule]]:
+    """The rules that strike out words. One of a table or a chart goes on beyond the words that it crosses."""
+    lowest, highest = _STRIKE_HEIGHTS
+    spans = sorted(words, key=lambda span: words[span].baseline)
+    baselines = [words[span].baseline for span in spans]
+    largest = max((word.size for word in words.values()), default=0)
+    strikes = defaultdict(list)
+    for rule in (rule for rule in rules if rule.is_horizontal):
+        near = spans[bisect(baselines, rule.position) : bisect(baselines, rule.position + highest * largest)]
+        crossed = {
+            span: word
+            for span in near
+            if lowest < ((word := words[span]).baseline - rule.position) / word.size < highest
+            and word.left < rule.end
+            and rule.start < word.right
+        }
+        starts_in_word = any(word.left - word.size / 2 < rule.start for word in crossed.values())
+        ends_in_word = any(rule.end < word.right + word.size / 2 for word in crossed.values())
+        for span in crossed if starts_in_word and ends_in_word else ():
+            strikes[span].append(rule)
+    return strikes
+
+
+def _stood_up(words: Sequence[Word], own: _Turn, upright: _Turn) -> Iterator[tuple[Word, list[Word]]]:
+    """Each phrase as one narrow, upright word at its lowest point, with the words that it is made of."""
+    for line in lines_of(words):
+        for phrase in line.phrases:
+            ends = (upright(*own(x, phrase.baseline - phrase.size / 3)) for x in (phrase.left, phrase.right))
+            x, y = max(ends, key=lambda end: end[1])
+            label = phrase._replace(left=x - phrase.size / 4, right=x + phrase.size / 4, baseline=y)
+            yield label, [word for word in line.words if phrase.left <= word.left <= phrase.right]
+
+
+def _is_scan(page: Any, words: Sequence[Word], turn: _Turn) -> bool:
+    pictures = islice(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]), _MAX_SEGMENTS)
+    boxes = [_box(_matrix_on_page(picture).on_rect(0, 0, 1, 1), turn) for picture in pictures]
+    if not words:
+        shapes = islice(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH]), _LEAST_DRAWN_LETTERS)
+        return bool(boxes) or len(list(shapes)) == _LEAST_DRAWN_LETTERS
+    if sum(box.area for box in boxes) < _LEAST_SCANNED * _box(page.get_bbox(), turn).area:
+        return False
+    return sum(any(box.holds(word) for box in boxes) for word in words) <= _MAX_STAMP_WORDS
 
 
 class _Characters:
@@ -83,6 +168,16 @@ class _Characters:
         text = re.sub(f"[{_LINE_END_HYPHEN}\u00ad]$", "-", text)
         right = max(x for x, _ in self._corners(stop - 1, turn))
         return Word(one_line(text), left, max(left, right), baseline, size, self._is_bold(start))
+
+    def not_struck(self, span: Span, strikes: Sequence[Rule], turn: _Turn) -> Iterator[Span]:
+        def is_struck(index: int) -> bool:
+            middle = sum(x for x, _ in self._corners(index, turn)) / 2
+            return any(rule.start < middle < rule.end for rule in strikes)
+
+        for struck, group in groupby(range(*span), is_struck):
+            if not struck:
+                indices = list(group)
+                yield indices[0], indices[-1] + 1
 
     def _origin(self, index: int, turn: _Turn) -> Point:
         pdfium.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)

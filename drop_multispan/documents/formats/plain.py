@@ -10,6 +10,7 @@ from ..blocks import MINOR_HEADING, Block, Heading, Paragraph, could_be_heading,
 from ..layout.aligned_tables import split_off_tables
 from ..layout.lines import Line, Word, lines_of
 from ..layout.wrapping import DRAWN_RULE, LIST_ITEM, Vocabulary
+from ..side_by_side import printed_apart
 from ..tables import printed_table
 from .source import Source
 
@@ -57,7 +58,7 @@ def _tables_and_paragraphs(lines: list[str], vocabulary: Vocabulary) -> Iterator
         yield from _paragraphs(lines, vocabulary)
         return
     for part in split_off_tables(_typed(lines), vocabulary):
-        yield from printed_table(part.grid)
+        yield from (block for grid in printed_apart(part.grid) for block in printed_table(grid))
         yield from _paragraphs([lines[round(line.baseline / _LINE_HEIGHT)] for line in part.lines], vocabulary)
 
 

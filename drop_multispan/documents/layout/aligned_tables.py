@@ -16,6 +16,7 @@ from .wrapping import BULLETS, LEADER, Vocabulary
 MAX_ROW_DISTANCE = 3.2  # ems between baselines
 MAX_SIZE_RATIO = 1.25
 MAX_LABEL_LINES = 3  # in a row, with nothing in the other columns
+WRAPPED_DISTANCE = 0.85  # between the lines of one cell, as a share of the distance between rows
 LEAST_PROSE_WORDS = 4  # in each line of a column of text
 _ITEM_MARK = regex.compile(rf"[{BULLETS}–-]|\(?\w{{1,3}}[.)]|\[\w+\]|\d+(?:\.\d+)+\.?")
 
@@ -41,7 +42,7 @@ def split_off_tables(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[
     while start < len(lines):
         stop = _end_of_rows(lines, start)
         rows = lines[start:stop]
-        if len(columns := _columns(rows)) > 1:
+        if len(columns := _without_stretched_spaces(_columns(rows), rows)) > 1:
             yield Part(lines[done:start])
             cells = [_by_column(line, columns) for line in rows]
             if _is_prose(cells):
@@ -73,7 +74,7 @@ def _end_of_rows(lines: Sequence[Line], start: int) -> int:
             break
         if _is_row(line):
             stop, row = index + 1, line
-        elif line.left > row.phrases[0].right and stop == index and _is_next_line(above, line):
+        elif stop == index and _goes_on_with_a_cell(line, above, row):
             stop = index + 1
         elif line.right > row.phrases[1].left or index - stop == MAX_LABEL_LINES:
             break
@@ -82,6 +83,14 @@ def _end_of_rows(lines: Sequence[Line], start: int) -> int:
 
 def _is_next_line(above: Line, line: Line) -> bool:
     return line.baseline - above.baseline < 1.5 * line.size
+
+
+def _goes_on_with_a_cell(line: Line, above: Line, row: Line) -> bool:
+    """In the first column, the title of a section could stand there too."""
+    label, *others = row.phrases
+    second = next((phrase for phrase in others if not phrase.text[0].islower()), others[0])
+    is_under_label = label.left - line.size / 2 < line.left and line.right < second.left
+    return _is_next_line(above, line) and (line.left > label.right or (is_under_label and line.text[0].islower()))
 
 
 def _columns(lines: Sequence[Line]) -> list[_Column]:
@@ -109,6 +118,22 @@ def _columns(lines: Sequence[Line]) -> list[_Column]:
         else:
             columns.append(span)
     return columns
+
+
+def _without_stretched_spaces(columns: list[_Column], lines: Sequence[Line]) -> list[_Column]:
+    """A narrow, justified cell has gaps that look like those between columns. What follows them has no header."""
+    if len(columns) < 3:
+        return columns
+    header, *body = (_by_column(line, columns) for line in lines)
+    kept = columns[:1]
+    for index, column in enumerate(columns[1:], 1):
+        pairs = [(row[index - 1], row[index]) for row in body if row[index]]
+        goes_on = all(before[-1:].isalpha() and cell[0].islower() for before, cell in pairs)
+        if pairs and goes_on and not header[index] and any(header[index:]):
+            kept[-1] = _Column(kept[-1].left, column.right)
+        else:
+            kept.append(column)
+    return kept
 
 
 def _by_column(line: Line, columns: Sequence[_Column]) -> list[str]:
@@ -143,20 +168,34 @@ def _lines_in(column: _Column, lines: Sequence[Line]) -> list[Line]:
 
 
 def _with_wrapped_cells(cells: list[list[str]], lines: Sequence[Line], vocabulary: Vocabulary) -> list[list[str]]:
+    distances = [line.baseline - above.baseline for above, line in pairwise(lines)]
+    between_rows = [distance for distance, row in zip(distances, cells[1:], strict=True) if has_figures(row[1:])]
+    tight = WRAPPED_DISTANCE * min(between_rows, default=0)
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     rows = [cells[0]]
-    for row, (above, line) in zip(cells[1:], pairwise(lines), strict=True):
-        if _is_next_line(above, line) and _continues(rows[-1], row):
+    for index, row in enumerate(cells[1:]):
+        is_in_body = has_figures(rows[-1][1:])
+        looks_wrapped = is_in_body and (distances[index] < tight or _overflow(cells[index], row, widths))
+        if _is_next_line(lines[index], lines[index + 1]) and _continues(rows[-1], row, looks_wrapped):
             rows[-1] = [vocabulary.join(parts) for parts in zip(rows[-1], row, strict=True)]
         else:
             rows.append(row)
     return rows
 
 
-def _continues(above: Sequence[str], row: Sequence[str]) -> bool:
+def _overflow(above: Sequence[str], row: Sequence[str], widths: Sequence[int]) -> bool:
+    """Whether several cells each start with a word for which the phrase above had no room."""
+    filled = [(upper, lower, width) for upper, lower, width in zip(above, row, widths, strict=True) if lower]
+    return len(filled) > 1 and all(
+        " " in upper and len(f"{upper} {lower.split()[0]}") > width for upper, lower, width in filled
+    )
+
+
+def _continues(above: Sequence[str], row: Sequence[str], looks_wrapped: bool) -> bool:
     """Whether the line is the rest of the row above. Two figures are never joined."""
     if any(upper and lower and (is_figure(lower) or is_figure(upper)) for upper, lower in zip(above, row, strict=True)):
         return False
     if not row[0]:
         return bool(above[0]) and not has_figures(row)
     is_one_row = not any(row[1:]) or not any(above[1:]) or (has_figures(above) and not has_figures(row))
-    return is_one_row and row[0][0].islower() and not above[0].endswith(":")
+    return is_one_row and (looks_wrapped or row[0][0].islower()) and not above[0].endswith(":")

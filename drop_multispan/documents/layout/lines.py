@@ -38,12 +38,13 @@ class Rule(NamedTuple):
 
 
 class Page(NamedTuple):
-    """`words` are in the order in which the file draws them."""
+    """`words` are in the order in which the file draws them. `turned` has the parts that are read from another side."""
 
     number: int
     words: list[Word]
     rules: list[Rule]
-    has_picture: bool = False
+    is_scan: bool = False  # wholly, or in large part
+    turned: Sequence["Page"] = ()
 
 
 class Line:

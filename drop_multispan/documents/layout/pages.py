@@ -5,6 +5,7 @@ from itertools import dropwhile, groupby, takewhile
 
 from ...model.numbers.figures import is_figure
 from ..blocks import Block, Paragraph, Row, Table
+from ..side_by_side import printed_apart
 from ..tables import CAPTION, has_figures, printed_table
 from .aligned_tables import split_off_tables
 from .columns import columns_of
@@ -28,11 +29,15 @@ def blocks_of(pages: Sequence[Page]) -> list[Block]:
         body = page._replace(words=[word for word in page.words if word not in in_notes])
         for first, *others in filter(None, _stretches(body, typography)):
             if blocks and (joined := _joined(blocks[-1], first, typography.vocabulary)):
-                blocks[-1:] = [*joined, *footnotes, *others]
+                blocks[-1:] = joined
+                if not others:
+                    continue  # it may run on yet further
+                blocks += [*footnotes, *others]
             else:
                 blocks += [*footnotes, first, *others]
             footnotes = []
         footnotes += typography.blocks(notes, page.number)
+        footnotes += [block for part in page.turned for stretch in _stretches(part, typography) for block in stretch]
     return blocks + footnotes
 
 
@@ -69,7 +74,8 @@ def _stretches(page: Page, typography: Typography) -> Iterator[list[Block]]:
 def _in_column(words: list[Word], page: int, typography: Typography) -> Iterator[list[Block]]:
     lines = [line for line in lines_of(words) if not DRAWN_RULE.fullmatch(line.text)]
     for part in split_off_tables(lines, typography.vocabulary):
-        yield [*typography.blocks(part.lines, page), *printed_table(part.grid, page)]
+        tables = [block for grid in printed_apart(part.grid) for block in printed_table(grid, page)]
+        yield [*typography.blocks(part.lines, page), *tables]
 
 
 def _joined(last: Block, following: Block, vocabulary: Vocabulary) -> list[Block]:
