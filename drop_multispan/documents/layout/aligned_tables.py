@@ -42,13 +42,13 @@ def split_off_tables(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[
     while start < len(lines):
         stop = _end_of_rows(lines, start)
         rows = lines[start:stop]
-        if len(columns := _without_stretched_spaces(_columns(rows), rows)) > 1:
+        if len(columns := _columns(rows)) > 1:
             yield Part(lines[done:start])
             cells = [_by_column(line, columns) for line in rows]
             if _is_prose(cells):
                 yield from (Part(_lines_in(column, rows)) for column in _widened(columns))
             else:
-                yield Part(grid=_with_wrapped_cells(cells, rows, vocabulary))
+                yield Part(grid=_with_wrapped_cells(_without_stretched_spaces(cells), rows, vocabulary))
             done = stop
         start = stop
     yield Part(lines[done:])
@@ -120,22 +120,6 @@ def _columns(lines: Sequence[Line]) -> list[_Column]:
     return columns
 
 
-def _without_stretched_spaces(columns: list[_Column], lines: Sequence[Line]) -> list[_Column]:
-    """A narrow, justified cell has gaps that look like those between columns. What follows them has no header."""
-    if len(columns) < 3:
-        return columns
-    header, *body = (_by_column(line, columns) for line in lines)
-    kept = columns[:1]
-    for index, column in enumerate(columns[1:], 1):
-        pairs = [(row[index - 1], row[index]) for row in body if row[index]]
-        goes_on = all(before[-1:].isalpha() and cell[0].islower() for before, cell in pairs)
-        if pairs and goes_on and not header[index] and any(header[index:]):
-            kept[-1] = _Column(kept[-1].left, column.right)
-        else:
-            kept.append(column)
-    return kept
-
-
 def _by_column(line: Line, columns: Sequence[_Column]) -> list[str]:
     """A phrase over several columns goes in the first, and one over none in the nearest."""
     cells: list[list[str]] = [[] for _ in columns]
@@ -165,6 +149,19 @@ def _widened(columns: Sequence[_Column]) -> list[_Column]:
 def _lines_in(column: _Column, lines: Sequence[Line]) -> list[Line]:
     parts = ([word for word in line.words if column.left <= word.left < column.right] for line in lines)
     return [Line(words) for words in parts if words]
+
+
+def _without_stretched_spaces(rows: list[list[str]]) -> list[list[str]]:
+    """A narrow, justified cell has gaps that look like those between columns. What follows them has no header."""
+    header, *body = rows
+    kept = [[row[0]] for row in rows]
+    for index in range(1, len(header)):
+        cells = [(row[index - 1], row[index], row[index:]) for row in body if row[index]]
+        goes_on = all(before[-1:].isalpha() and cell[0].islower() for before, cell, _ in cells)
+        is_stretched = not header[index] and goes_on and any(has_figures(rest) for _, _, rest in cells)
+        for joined, row in zip(kept, rows, strict=True):
+            joined.append(f"{joined.pop()} {row[index]}".strip() if is_stretched else row[index])
+    return kept
 
 
 def _with_wrapped_cells(cells: list[list[str]], lines: Sequence[Line], vocabulary: Vocabulary) -> list[list[str]]:
