@@ -22,6 +22,7 @@ from .base_encoder import BaseEncoder
 
 UPDATE_NAME = "update.safetensors"
 MAX_RANK = 256
+MOST_LOST = 0.02  # a higher rank is cut down to that, if it costs no more than this share of the update's squared norm
 # Merging an adapter in float32 leaves rounding noise, whose singular values are below this share of the largest.
 NOISE = 1e-4
 LEAST_IN_8_BITS = 10_000  # values of a matrix; smaller ones, such as last layers, stay in float32
@@ -85,8 +86,9 @@ def _base_weights(base_folder: Path, model: DropModel) -> Weights:
 def _factors(name: str, difference: Tensor) -> tuple[Tensor, Tensor]:
     left, sizes, right = torch.linalg.svd(difference, full_matrices=False)
     rank = int((sizes > NOISE * sizes[0]).sum())
-    if rank > MAX_RANK:
+    if sizes[MAX_RANK:].square().sum() > MOST_LOST * sizes.square().sum():
         raise InputError(f"The update to {name} has rank {rank}, and at most {MAX_RANK} is packed. Use --lora_rank.")
+    rank = min(rank, MAX_RANK)
     return left[:, :rank], sizes[:rank, None] * right[:rank]
 
 

@@ -63,6 +63,16 @@ def test_an_update_of_high_rank_is_not_packed(trained, tmp_path, monkeypatch):
         packing.pack(trained, tmp_path / "other")
 
 
+def test_a_rank_that_is_too_high_by_little_is_cut_down(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(packing, "MAX_RANK", 3)
+    layer = next(layer for layer in trained.encoder.modules() if isinstance(layer, torch.nn.Linear))
+    before = layer.weight.detach().clone()
+    layer.weight.data += 1e-4 * torch.randn_like(before)
+    packing.pack(trained, tmp_path / "packed")
+    unpacked = next(layer for layer in load().encoder.modules() if isinstance(layer, torch.nn.Linear))
+    torch.testing.assert_close(unpacked.weight, before, atol=3e-3, rtol=0)
+
+
 def test_loading_leaves_the_callers_random_numbers_alone(trained):
     before = torch.get_rng_state()
     load()
