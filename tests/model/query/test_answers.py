@@ -125,11 +125,11 @@ def test_a_guessed_order_of_dates_is_noted_and_a_call_can_settle_it(model):
 def test_the_limit_is_in_cells_and_a_model_without_the_head_reads_all_or_refuses(model):
     table = orders(100)
     assert model.predict(TOTAL, table=table, max_passage_chars=50)["answers"]
-    for given in (table, Sheet(table)):
+    for form in (table, Sheet(table)):
         with pytest.raises(InputError, match="707 cells; max_table_cells is 700"):
-            model.predict(TOTAL, table=given, max_table_cells=700)
+            model.predict(TOTAL, table=form, max_table_cells=700)
         with pytest.raises(InputError, match="max_passage_chars"):
-            tiny_model().predict(TOTAL, table=given, max_passage_chars=2000)
+            tiny_model().predict(TOTAL, table=form, max_passage_chars=2000)
     assert tiny_model().predict(TOTAL, table=Sheet(table)) == tiny_model().predict(TOTAL, table=table)
 
 
