@@ -15,7 +15,6 @@ MAX_HEADING_CHARS = 120
 # A terminal's colour codes, soft hyphens, and control characters.
 _INVISIBLE = regex.compile(r"\x1b\[[\d;]*m|\u00ad\s*|[\u200b\ufeff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
 class Heading(NamedTuple):
@@ -46,7 +45,7 @@ class Table(NamedTuple):
     body: Sequence[Row]
     captions: Sequence[Paragraph] = ()
     scale_note: Paragraph | None = None  # such as "in thousands", from further up than its captions
-    first_column: int = 0  # where a sheet's table starts
+    columns: Sequence[int] = ()  # their numbers in the sheet, for a sheet's table
     runs_on: bool = False
     goes_on: bool = False  # more of its rows follow
     conventions: Conventions = Conventions()  # settled from all its rows, before it is cut
@@ -69,11 +68,6 @@ def lines_of(rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
         return [[one_line(cell) for cell in rows[0]]]
     size = max(len(rows) // 100, 1)
     return [row for start in range(0, len(rows), size) for row in lines_of(rows[start : start + size])]
-
-
-def raised(text: str) -> str:
-    """Digits as superscripts, so that 4,277 with the footnote mark 1 is not read as 4,2771."""
-    return text.translate(_SUPERSCRIPTS)
 
 
 def could_be_heading(text: str) -> bool:

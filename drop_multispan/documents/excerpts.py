@@ -98,7 +98,7 @@ class _Writer:
     def _write_row(self, row: Row, table: Table) -> None:
         self._add("\n|" if self.parts else "|")
         places = []
-        for column, cell in enumerate(row.cells, table.first_column):
+        for column, cell in zip(table.columns or range(len(row.cells)), row.cells, strict=True):
             self.origins.append(_Origin(self._length, self.document, row.page, self._sheet, row.number, column))
             self._add(" ")
             places.append(self._add(cell.replace("|", r"\|")))

@@ -1,7 +1,9 @@
 """Which files a path names, which format each has, and its blocks."""
 
+import io
 import os
 import re
+import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -103,9 +105,10 @@ def _reader(path: Path, data: bytes) -> Reader:
         return read_pdf
     if _HTML.match(data):
         return read_html
-    if data.startswith(_ZIP) and b"word/document" in data:
+    parts = _zipped_names(data)
+    if any(name.startswith("word/document") for name in parts):
         return read_word
-    if data.startswith(_ZIP) and b"xl/workbook.xml" in data:
+    if "xl/workbook.xml" in parts:
         return read_excel
     if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
         raise InputError(f"{path}: the file is encrypted. Save a copy without the password.")
@@ -118,3 +121,10 @@ def _reader(path: Path, data: bytes) -> Reader:
     if data.startswith(_ZIP) and suffix not in _READERS:
         raise InputError(f"{path}: this is a zip file. Unpack it, and name the folder.")
     return _READERS.get(suffix, read_plain)
+
+
+def _zipped_names(data: bytes) -> list[str]:
+    try:
+        return zipfile.ZipFile(io.BytesIO(data)).namelist() if data.startswith(_ZIP) else []
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return []

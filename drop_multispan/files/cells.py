@@ -13,6 +13,7 @@ import regex
 
 from ..model.numbers.months import MONTHS
 
+_SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _NUMPY_SYNTAX = regex.compile(rf"""({_QUOTED}|\d+|\])(\s+(?=['"\d\[]))?|array\(|(?:,\s*dtype=[^)]{{1,12}})?\)""")
 
@@ -40,6 +41,11 @@ def as_text(value: Any) -> str:
     if isinstance(value, int | Decimal):
         return str(value)
     raise CellError(f"expected text or a number, found {value!r:.40}.")
+
+
+def raised(text: str) -> str:
+    """Digits as superscripts, so that 4,277 with the footnote mark 1 is not read as 4,2771."""
+    return text.translate(_SUPERSCRIPTS)
 
 
 def unpack(value: Any) -> Any:

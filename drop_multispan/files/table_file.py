@@ -9,15 +9,17 @@ from .decoding import check_cell_count, decode, read_bytes
 from .options import ReadOptions
 from .rows import Grid
 from .sheets import read_delimited_grid
-from .workbooks import is_workbook, read_workbook
+from .unread import OnUnread, warning_about
+from .workbooks import is_workbook, read_shown_sheets
 
 
-def read_table_file(path: str | Path, options: ReadOptions) -> list[list[str]]:
+def read_table_file(path: str | Path, options: ReadOptions, on_unread: OnUnread | None = None) -> list[list[str]]:
     """Every row as it stands, so that row 0 is the file's first. Only empty rows and columns at the end are dropped."""
     name, data = str(path), read_bytes(Path(path), options)
     grid: Sequence[Sequence[str]]
     if is_workbook(data, name):
-        grid = _only_sheet(read_workbook(data, name, options, as_tables=True), name)
+        sheets = read_shown_sheets(data, name, options, on_unread or warning_about(name))
+        grid = _only_sheet({title: sheet.grid for title, sheet in sheets.items()}, name)
     else:
         grid = read_delimited_grid(decode(data, name, options), name, options)
     lengths = [_filled_length(row) for row in grid]

@@ -117,7 +117,7 @@ def test_every_visible_sheet_is_read_and_cells_keep_their_places(tmp_path, outli
     money = ["In thousands", ["Item", "2024"], ["Rent", "$1,204.50"], ["Fuel", "9"]]
     assert outline(path) == ["# Money", money, STAFF, "# Pears", [["Tonnes", "4"]]]
     table = next(block for block in read_document(path, ReadOptions()) if isinstance(block, Table))
-    assert (table.first_column, [row.number for row in table.body]) == (1, [3, 5])
+    assert (table.columns, [row.number for row in table.body]) == ([1, 2], [3, 5])
     assert outline(path, sheet="Old") == ["# Old", [["Tonnes", "3"]]]
 
 

@@ -6,7 +6,8 @@ from enum import Enum, auto
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..blocks import MINOR_HEADING, Block, Heading, Paragraph, could_be_heading, one_line, raised
+from ...files.cells import raised
+from ..blocks import MINOR_HEADING, Block, Heading, Paragraph, could_be_heading, one_line
 from ..tables import printed_table
 from .html_styles import HEADINGS, Styles
 from .html_tables import TableReader

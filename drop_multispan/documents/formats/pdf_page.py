@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from ..blocks import one_line, raised
+from ...files.cells import raised
+from ..blocks import one_line
 from ..layout.lines import Page, Rule, Word, lines_of
 from ..layout.placing import Box, column_headers, with_entry, with_word
 from .pdf_fields import entries

@@ -1,13 +1,14 @@
 """CSV and Excel. A cell keeps the row and the column that it has in its sheet."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Collection, Iterator, Sequence
+from itertools import count, pairwise
 
 from ...files.decoding import decode
 from ...files.sheets import read_delimited_grid
-from ...files.workbooks import read_workbook
+from ...files.workbooks import read_shown_sheets
 from ...model.tables.headers import count_title_rows
 from ..blocks import Block, Heading, Paragraph, Row, lines_of
+from ..side_by_side import starts_table
 from ..tables import has_figures, table_of
 from .source import Source
 
@@ -21,26 +22,49 @@ def read_csv(source: Source) -> list[Block]:
 
 def read_excel(source: Source) -> list[Block]:
     blocks: list[Block] = []
-    for title, grid in read_workbook(source.data, source.name, source.options, as_tables=True).items():
-        if of_sheet := _sheet_blocks(grid, source):
+    for title, sheet in read_shown_sheets(source.data, source.name, source.options, source.on_unread).items():
+        if of_sheet := _sheet_blocks(sheet.grid, source, sheet.hidden_columns):
             blocks += [Heading(title, 1, sheet=title), *of_sheet]
     return blocks
 
 
-def _sheet_blocks(grid: Sequence[Sequence[str]], source: Source) -> list[Block]:
+def _sheet_blocks(grid: Sequence[Sequence[str]], source: Source, hidden_columns: Collection[int] = ()) -> list[Block]:
     source.check_sheet(sum(len(cells) - cells.count("") for cells in grid))
-    rows = [Row(cells, number) for number, cells in enumerate(lines_of(grid))]
+    rows = [Row(cells, number) for number, cells in enumerate(lines_of(grid)) if any(cells)]
     blocks: list[Block] = []
-    for group in _groups([row for row in rows if any(row.cells)]):
-        top, bottom = group[0].number, group[-1].number
-        header = top + count_title_rows([row.cells for row in rows[top : min(bottom + 1, top + _OPENING_ROWS)]])
-        blocks += [Paragraph("".join(row.cells)) for row in group if row.number < header]
-        filled = [row for row in group if row.number >= header]
-        columns = _columns_used(filled)
+    for group in _groups(rows):
+        columns = [column for column in _columns_used(group) if column not in hidden_columns]
         source.check_sheet(len(columns) * len(group))
-        table = table_of([_within(row, columns) for row in filled])
-        blocks.append(table._replace(first_column=columns.start))
+        for part in _side_by_side(group, columns):
+            own = [row for row in _within(group, part) if any(row.cells)]
+            for of_table in _groups(own):
+                blocks += _table_blocks(of_table, part)
     return blocks
+
+
+def _side_by_side(rows: list[Row], columns: list[int]) -> list[list[int]]:
+    """The columns of each table. An empty column parts two tables if each side has names and figures of its own."""
+    opening = [row.cells for row in _within(rows[:_OPENING_ROWS], columns)]
+    is_used = [any(cells) for cells in zip(*opening, strict=True)]
+    starts = [0]
+    for place in range(1, len(columns)):
+        follows_gap = is_used[place] and not is_used[place - 1]
+        ends_table = follows_gap and any(has_figures(cells[starts[-1] + 1 : place]) for cells in opening)
+        if ends_table and starts_table(opening, range(place, len(columns))):
+            starts.append(place)
+    return [columns[start:stop] for start, stop in pairwise([*starts, len(columns)])]
+
+
+def _table_blocks(rows: list[Row], columns: list[int]) -> list[Block]:
+    """The titles, and the table under them."""
+    top, empty = rows[0].number, [""] * len(columns)
+    opening = {row.number: row.cells for row in rows[:_OPENING_ROWS]}
+    numbers = range(top, min(rows[-1].number + 1, top + _OPENING_ROWS))
+    header = top + count_title_rows([opening.get(number, empty) for number in numbers])
+    titles = [Paragraph("".join(row.cells)) for row in rows if row.number < header]
+    filled = rows[len(titles) :]
+    used = _columns_used(filled)
+    return [*titles, table_of(_within(filled, used))._replace(columns=columns[used.start : used.stop])]
 
 
 def _columns_used(rows: list[Row]) -> range:
@@ -70,7 +94,11 @@ def _groups(rows: list[Row]) -> Iterator[list[Row]]:
         yield rows[start:]
 
 
-def _within(row: Row, columns: range) -> Row:
-    if len(columns) == len(row.cells) and not columns.start:
-        return row
-    return row._replace(cells=[row.cells[column] if column < len(row.cells) else "" for column in columns])
+def _within(rows: list[Row], columns: Sequence[int]) -> list[Row]:
+    is_every_column = columns[-1] + 1 == len(columns)
+    return [
+        row
+        if is_every_column and len(row.cells) == len(columns)
+        else row._replace(cells=[row.cells[column] if column < len(row.cells) else "" for column in columns])
+        for row in rows
+    ]

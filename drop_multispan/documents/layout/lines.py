@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ...files.cells import raised
 from ...model.numbers.figures import is_figure
-from ..blocks import raised
 from ..tables import CURRENCY
 
 # These are in ems: multiples of the type's size.

@@ -192,10 +192,9 @@ def test_each_limit_refuses_and_names_its_flag(save, limit, value, content):
         read_examples(save(content), ReadOptions(**{limit: value}))
 
 
-def test_a_vast_merged_range_is_refused_before_it_is_loaded(save):
+def test_a_vast_merged_range_costs_nothing(save):
     content = workbook(lambda book: book["Quiz"].merged_cells.add("F1:XFD1048576"), Quiz=[HEADER, *ROWS])
-    with pytest.raises(InputError, match="--max_unpacked_bytes"):
-        read_examples(save(content))
+    assert len(read_examples(save(content), ReadOptions(max_unpacked_bytes=100_000))) == len(ROWS)
 
 
 def test_bad_options_are_refused():
