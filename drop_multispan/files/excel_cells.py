@@ -8,9 +8,35 @@ from .cells import as_text, raised
 from .number_formats import formatted
 
 
+class Font(NamedTuple):
+    is_struck: bool
+    is_raised: bool
+
+
 class Looks(NamedTuple):
     number_format: str
-    font: Any  # of openpyxl
+    font: Font
+
+
+class Run(NamedTuple):
+    """A part of a cell's text. Without a font of its own, it has the cell's."""
+
+    text: str
+    font: Font | None
+
+
+def text_in(string: Any) -> str | list[Run]:
+    """Of a string's XML. openpyxl's own reading drops the runs that follow a plain start."""
+    plain = string.findtext("{*}t") or ""
+    runs = [Run(run.findtext("{*}t") or "", _font_in(run.find("{*}rPr"))) for run in string.iterfind("{*}r")]
+    return [Run(plain, None), *runs] if runs else plain
+
+
+def _font_in(properties: Any) -> Font | None:
+    if properties is None:
+        return None
+    is_struck = any(strike.get("val") not in ("0", "false") for strike in properties.iterfind("{*}strike"))
+    return Font(is_struck, is_raised=properties.find("{*}vertAlign[@val='superscript']") is not None)
 
 
 def stored(value: Any, looks: Looks) -> Any:
@@ -28,9 +54,8 @@ def stored(value: Any, looks: Looks) -> Any:
 
 def shown(value: Any, looks: Looks) -> str:
     """The cell as its reader sees it: $1,204.50 for 1204.4999 in a format for money. What is struck out is dropped."""
-    if isinstance(value, list | tuple):  # of runs of text, each with its own font or with the cell's
-        runs = (_in_font(str(run), getattr(run, "font", looks.font)) for run in value)
-        return str(stored("".join(runs), looks))
+    if isinstance(value, list):
+        return "".join(_in_font(stored(run.text, looks), run.font or looks.font) for run in value)
     if type(value) in (int, float):
         text = as_text(value) if looks.number_format == "General" else formatted(value, looks.number_format)
     else:
@@ -38,7 +63,7 @@ def shown(value: Any, looks: Looks) -> str:
     return _in_font(text, looks.font)
 
 
-def _in_font(text: str, font: Any) -> str:
-    if font.strike:
+def _in_font(text: str, font: Font) -> str:
+    if font.is_struck:
         return ""
-    return raised(text) if font.vertAlign == "superscript" else text
+    return raised(text) if font.is_raised else text

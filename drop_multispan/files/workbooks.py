@@ -54,13 +54,13 @@ def read_shown_sheets(data: bytes, name: str, options: ReadOptions, on_unread: O
 
 @contextmanager
 def _opened(data: bytes, name: str, options: ReadOptions, as_shown: bool) -> Iterator[Any]:
-    from openpyxl import load_workbook
+    from .worksheet import open_book
 
     try:
         check_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()), name, options)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # about styles and extensions, which are not read
-            yield load_workbook(io.BytesIO(data), read_only=True, data_only=True, rich_text=as_shown)
+            yield open_book(data, as_shown)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise

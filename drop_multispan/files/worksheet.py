@@ -4,19 +4,23 @@ openpyxl tells of the latter only when it loads a sheet whole, which is several 
 parser beneath it, and is the only one to touch names that openpyxl keeps private.
 """
 
+import io
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils import range_boundaries
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
 from openpyxl.worksheet.table import Table
-from openpyxl.xml.functions import fromstring
+from openpyxl.xml.constants import SHARED_STRINGS
+from openpyxl.xml.functions import fromstring, iterparse
 
 from .decoding import check_cell_count, check_size
-from .excel_cells import Looks, shown, stored
+from .excel_cells import Font, Looks, shown, stored, text_in
 from .options import ReadOptions
 from .rows import Grid
 
@@ -26,6 +30,25 @@ NOT_CALCULATED = "#NOT_CALCULATED!"  # the error that stands for a formula with 
 BYTES_PER_CELL = 8
 _BYTES_PER_ROW = 64
 _MAX_COLUMNS = 16_384
+# openpyxl's copy of the format "Accounting" lacks its semicolons.
+_MENDED_FORMATS = {BUILTIN_FORMATS[44]: '"$"#,##0.00'}
+
+
+class _BookWithRuns(ExcelReader):
+    def read_strings(self) -> None:
+        if (part := self.package.find(SHARED_STRINGS)) is None:
+            return
+        with self.archive.open(part.PartName[1:]) as source:
+            for _, element in iterparse(source):
+                if element.tag.endswith("}si"):
+                    self.shared_strings.append(text_in(element))
+                    element.clear()
+
+
+def open_book(data: bytes, as_shown: bool) -> Any:
+    reader = (_BookWithRuns if as_shown else ExcelReader)(io.BytesIO(data), read_only=True, data_only=True)
+    reader.read()
+    return reader.wb
 
 
 class Worksheet(WorkSheetParser):
@@ -38,7 +61,7 @@ class Worksheet(WorkSheetParser):
         self._hidden_rows: list[int] = []
         with sheet._get_source() as source:
             dates = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
-            super().__init__(source, sheet._shared_strings, True, book.epoch, rich_text=as_shown, **dates)
+            super().__init__(source, sheet._shared_strings, True, book.epoch, **dates)
             self.grid = self._read()
 
     @property
@@ -66,8 +89,11 @@ class Worksheet(WorkSheetParser):
     def parse_cell(self, element: Any) -> dict[str, Any]:
         """A formula whose result is an empty text has no value either, but has the type "str"."""
         cell: dict[str, Any] = super().parse_cell(element)
-        lacks_value = cell["value"] is None and cell["data_type"] != "str"
-        if self._as_shown and lacks_value and element.find(FORMULA_TAG) is not None:
+        if not self._as_shown:
+            return cell
+        if (string := element.find(INLINE_STRING)) is not None:
+            cell["value"] = text_in(string)
+        elif cell["value"] is None and cell["data_type"] != "str" and element.find(FORMULA_TAG) is not None:
             cell["value"] = NOT_CALCULATED
         return cell
 
@@ -94,7 +120,8 @@ class Worksheet(WorkSheetParser):
 
 def _looks(sheet: Any, style: int) -> Looks:
     cell = ReadOnlyCell(sheet, 1, 1, None, style_id=style)
-    return Looks(cell.number_format, cell.font)
+    font = Font(is_struck=bool(cell.font.strike), is_raised=cell.font.vertAlign == "superscript")
+    return Looks(_MENDED_FORMATS.get(cell.number_format, cell.number_format), font)
 
 
 def _filters_of_tables(sheet: Any) -> Iterator[Any]:

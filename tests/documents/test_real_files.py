@@ -22,3 +22,8 @@ def test_latex_s_turned_headers_justified_cells_and_turned_table(outline):
         ["Drains under the lower yard", "Pike", "900"],
     ]
     assert results == [["Item", "2024", "2023"], ["Revenue", "4,850", "4,200"], ["Cost of sales", "2,910", "2,640"]]
+
+
+def test_libreoffice_s_sheet_is_read_as_it_is_shown(outline):
+    rows = [["Fruit", "Sales (thousands)", "Share"], ["Pears", "4,850", "38.4%"], ["Plums", "430²", "3.4%"]]
+    assert outline(REAL / "sales.xlsx") == ["# Sales", rows]

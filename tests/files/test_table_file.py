@@ -2,6 +2,7 @@ import zipfile
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from drop_multispan import InputError
 from drop_multispan.files.options import ReadOptions
@@ -47,6 +48,7 @@ def test_one_column_of_grouped_numbers_is_not_split(tmp_path):
         (-5, "0;[Red]0", "-5"),
         (-5, '_("$"* #,##0_);_("$"* (#,##0);_("$"* "-"??_);_(@_)', "-$5"),
         (0, '_("$"* #,##0_);_("$"* (#,##0);_("$"* "-"??_);_(@_)', "$0"),
+        (1204.5, BUILTIN_FORMATS[44], "$1,204.50"),
         (-0.001, "0.0", "0.0"),
         (2.675, "0.00", "2.68"),
         (2500, '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0', "2.5K"),
