@@ -9,6 +9,7 @@ from tiny import save_tiny_encoder, tiny_model
 
 from drop_multispan import DropModel, DropProcessor, generate
 from drop_multispan.ready import opening
+from drop_multispan.training import refitting
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -30,6 +31,11 @@ def public_data():
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+
+
+@pytest.fixture(autouse=True)
+def few_questions_for_scores(monkeypatch):
+    monkeypatch.setattr(refitting, "LEAST_QUESTIONS_IN_ALL", 80)
 
 
 @pytest.fixture(scope="session")

@@ -127,11 +127,11 @@ result |= AutoModel.from_pretrained("owner/mine", trust_remote_code=True).predic
 
 
 @pytest.mark.parametrize("more, mixed", [([], 12), (["--mix_share", "0"], 0), (["--mix_questions", "5"], 5)])
-def test_fine_tuning_from_ready_mixes_in_generated_questions(trained, files, more, mixed):
+def test_fine_tuning_from_ready_mixes_in_written_and_generated_questions(trained, files, more, mixed):
     flags = ["--train_file", str(files["train_file"]), "--output_dir", "out"]
     run = Run(parse_arguments([*flags, "--use_cpu", *more]))
     ids = list(run.trainer.train_dataset["id"])
-    assert (len(ids), sum("mixture" in id for id in ids)) == (24 + mixed, mixed)
+    assert (len(ids), sum("mixture" in id for id in ids)) == (24 + mixed, mixed - round(0.7 * mixed))
 
 
 def test_python_and_the_command_fine_tune_the_ready_model_alike(trained, files):
