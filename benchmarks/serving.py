@@ -103,8 +103,8 @@ def peak_megabytes(command: list[str], canned: bool) -> float:
     """Run the command in this process, which must be a new one."""
     real = answering.predictor
 
-    def canned_predictor(model: Any, settings: dict[str, Any]) -> answering.Predict:
-        [answer] = real(model, settings)([Example("canned", "Who won?", "The Owls won 24-20.")])
+    def canned_predictor(model: Any, settings: dict[str, Any], given: answering.Given) -> answering.Predict:
+        [answer] = real(model, settings, given)([Example("canned", "Who won?", "The Owls won 24-20.")])
         return lambda examples: [answer] * len(examples)
 
     if canned:

@@ -15,6 +15,7 @@ from ..evaluation.predicting import predict_examples
 from ..files.atomic import check_output
 from ..files.options import ReadOptions
 from ..files.table_file import read_table_file
+from ..files.unread import OnUnread
 from ..files.writing import FORMATS, output_format
 from ..model.answers import Answer
 from ..model.config.errors import InputError
@@ -51,6 +52,7 @@ class Given(NamedTuple):
     context: str | None
     table: list[list[str]] | None
     sheet: Sheet | None = None
+    notes: Sequence[str] = ()  # on the parts of its files that were not read
 
 
 def add_optional_model(parser: argparse.ArgumentParser) -> None:
@@ -109,23 +111,28 @@ def check_output_flags(args: argparse.Namespace, inputs: Sequence[Path]) -> None
 def read_passage(args: argparse.Namespace, options: ReadOptions) -> Given:
     from ..documents.files import read_as_context
 
+    notes: list[str] = []
+
+    def noting(path: str) -> OnUnread:
+        return lambda sentence: notes.append(f"{Path(path).name}: {sentence}")
+
     context = args.context
     if args.context_file:
-        context = read_as_context(Path(args.context_file), options)
-    table = read_table_file(args.table_file, options) if args.table_file else None
+        context = read_as_context(Path(args.context_file), options, noting(args.context_file))
+    table = read_table_file(args.table_file, options, noting(args.table_file)) if args.table_file else None
     sheet = None
     if table and len(table) * len(table[0]) > _CELLS_IN_AN_EXAMPLE:
         sheet = Sheet(table, day_first=args.day_first, max_table_cells=options.max_table_cells)
         table = table[:_OPENING_ROWS]
     if context is None or (table and not context.strip()):
-        return Given(None, table, sheet)
-    return Given(read_text(context, "passage", options, args.context_file or "--context"), table, sheet)
+        return Given(None, table, sheet, notes)
+    return Given(read_text(context, "passage", options, args.context_file or "--context"), table, sheet, notes)
 
 
-def load(args: argparse.Namespace, sheet: Sheet | None = None) -> Predict:
+def load(args: argparse.Namespace, given: Given) -> Predict:
     """A function that answers examples with the model and the settings that the flags give."""
     settings = read_settings(args)
-    return predictor(load_model(args), settings, sheet)
+    return predictor(load_model(args), settings, given)
 
 
 def load_model(args: argparse.Namespace) -> DropModel:
@@ -141,13 +148,14 @@ def load_model(args: argparse.Namespace) -> DropModel:
         return ready.load(args.model, device=device)
 
 
-def predictor(model: DropModel, settings: dict[str, Any], sheet: Sheet | None = None) -> Predict:
-    """A function that answers examples, on the `sheet` if there is one."""
+def predictor(model: DropModel, settings: dict[str, Any], given: Given) -> Predict:
+    """A function that answers examples, on the given sheet if there is one."""
 
     @cpu_kernels(model)
     def predict(examples: Sequence[Example]) -> list[Ranked]:
-        results: list[Any] = predict_examples(model, examples, sheet, **settings)
-        return [r[0] | {"alternatives": r[1:]} if isinstance(r, list) else r for r in results]
+        results: list[Any] = predict_examples(model, examples, given.sheet, **settings)
+        ranked = (r[0] | {"alternatives": r[1:]} if isinstance(r, list) else r for r in results)
+        return [answer | {"notes": [*answer["notes"], *given.notes]} for answer in ranked]
 
     return predict
 

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     examples = read_examples_on(args.file, options, given.context, given.table)
     baseline = score.read_baseline(args, examples)
     questions = [Question(e, {"id": e.id, "question": e.question, "gold": e.answers}) for e in examples if e.answers]
-    predict = answering.load(args, given.sheet)
+    predict = answering.load(args, given)
     file_answers.check_settings(predict)
     answers = [answer for chunk in file_answers.answer_chunks(predict, questions, args.file, []) for _, answer in chunk]
 

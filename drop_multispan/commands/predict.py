@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _answer_question(args: argparse.Namespace, given: Given) -> int:
     question = _read_question(args, given)
-    [answer] = answering.load(args, given.sheet)([question.example])
+    [answer] = answering.load(args, given)([question.example])
     if args.output:
         write_output(args, [question], [answer])
     _print(args, given, [(question, answer)])
@@ -60,7 +60,7 @@ def _answer_file(args: argparse.Namespace, given: Given) -> int:
     questions = _read_file(args, given)
     settings = answering.read_settings(args)
     model = answering.load_model(args)
-    predict = answering.predictor(model, settings, given.sheet)
+    predict = answering.predictor(model, settings, given)
     check_settings(predict)
 
     command, rows = _command(args), () if given.sheet is None else given.sheet.rows
@@ -100,7 +100,7 @@ def _read_file(args: argparse.Namespace, given: Given) -> Collection[Question]:
 
 def _read_question(args: argparse.Namespace, given: Given) -> Question:
     options = ReadOptions.from_arguments(args)
-    context, table, sheet = given
+    context, table, sheet = given.context, given.table, given.sheet
     if context is None and table is None:
         raise InputError("--question needs a passage or a table: give --context, --context_file or --table_file.")
     question = read_text(args.question, "question", options, "--question")

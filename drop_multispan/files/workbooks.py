@@ -72,6 +72,8 @@ def _sheets(book: Any, name: str, options: ReadOptions, as_shown: bool) -> Itera
 
     if options.sheet and options.sheet not in book.sheetnames:
         raise InputError(f"{name}: there is no sheet {options.sheet!r}; found {book.sheetnames}.")
+    if not book.worksheets:
+        raise InputError(f'{name}: no sheet was found. If it is "Strict Open XML", save it as a plain .xlsx file.')
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     wanted = [sheet for sheet in book.worksheets if sheet.title == options.sheet] if options.sheet else visible
     if not wanted:

@@ -1,3 +1,5 @@
+import json
+
 import pypdfium2
 import pytest
 from made_documents import text, write_pdf, write_reports
@@ -47,6 +49,13 @@ def test_what_was_not_read_is_in_the_notes_and_in_the_command_s_warnings(lease, 
     assert answer["notes"] == [f"lease.pdf: {SCAN}", "Not read: file old.doc."]
     assert main(["convert", str(lease)]) == 0
     assert SCAN in capsys.readouterr().err
+
+
+def test_predict_has_the_same_note_for_the_file_of_its_passage(lease, tmp_path, capsys):
+    tiny_model(heads=["passage_span"]).save_pretrained(tmp_path / "model")
+    asked = ["--question", "What is the rent?", "--context_file", str(lease), "--json", "--device", "cpu"]
+    assert main(["predict", str(tmp_path / "model"), *asked]) == 0
+    assert json.loads(capsys.readouterr().out)["notes"] == [f"lease.pdf: {SCAN}"]
 
 
 def test_of_many_files_the_cited_one_comes_first_and_most_are_only_named():

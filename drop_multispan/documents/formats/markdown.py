@@ -27,7 +27,7 @@ def read_markdown(source: Source) -> list[Block]:
     markdown.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
     markdown.add_render_rule("html_inline", _rendered_tag)
     markdown.add_render_rule("html_block", _rendered_block)
-    text = decode(source.data, source.name, source.options)
+    text = decode(source.data, source.name, source.options).replace("\0", "")
     return html_blocks(markdown.render(_FRONT_MATTER.sub(r"```\n\1```\n", text)), source)
 
 

@@ -58,9 +58,9 @@ def read_page(page: Any, number: int) -> Page:
     upright = _part(page, number, characters, by_angle.pop(turn.degrees, []), turn)
     words, turned = upright.words, []
     for angle, spans in by_angle.items():
-        part = _part(page, number, characters, spans, _Turn(angle))
-        labels = dict(_stood_up(part.words, _Turn(angle), turn))
         is_slanted = (angle - turn.degrees) % 90 != 0
+        part = _part(page, number, characters, spans, _Turn(angle), with_rules=not is_slanted)
+        labels = dict(_stood_up(part.words, _Turn(angle), turn))
         if upright.words and len(labels) <= _MAX_LABELS:
             for header in column_headers(list(labels), upright, is_slanted):
                 words = with_word(words, header)
@@ -74,11 +74,13 @@ def read_page(page: Any, number: int) -> Page:
     return Page(number, words, upright.rules, is_scan, turned)
 
 
-def _part(page: Any, number: int, characters: "_Characters", spans: Sequence[Span], turn: _Turn) -> Page:
+def _part(
+    page: Any, number: int, characters: "_Characters", spans: Sequence[Span], turn: _Turn, with_rules: bool = True
+) -> Page:
     """The words at one angle."""
     shown = _box(page.get_bbox(), turn)
     words = {span: word for span in spans if (word := characters.word(*span, turn)).text and shown.holds(word)}
-    rules = [rule for outline in _outlines(page, turn) for rule in _rules(outline)]
+    rules = [rule for outline in _outlines(page, turn) for rule in _rules(outline)] if with_rules else []
     strikes = _strikes(rules, words)
     kept = []
     for span, word in words.items():
