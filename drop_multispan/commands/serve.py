@@ -1,6 +1,7 @@
 """Answer the Hub's question-answering and table-question-answering requests over HTTP."""
 
 import argparse
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
@@ -10,6 +11,9 @@ from ..training.cpu_kernels import cpu_kernels
 from . import answering
 
 _NEEDED = ("fastapi", "fastapi_offline", "uvicorn")
+# Each call into torch gives up Python's lock. While a large request is tokenized or its table is loaded, a small
+# one would wait 5 ms to get it back, thousands of times.
+_SWITCH_SECONDS = 0.0001
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     limits = parser.add_argument_group("limits")
     for name, default, meaning in [
         ("max_request_bytes", 8_000_000, "The largest request accepted, in bytes."),
-        ("max_queue", 256, "The most questions that may wait. A request beyond them is refused."),
+        ("max_queue", 256, "The most questions that may wait, of small requests and of large ones."),
+        ("max_work", 2_000_000, "The most characters that the model may read for a request, over all its questions."),
         ("max_passage_chars", ReadOptions.max_passage_chars, "The longest passage accepted, in characters."),
         ("max_table_cells", ReadOptions.max_table_cells, "The largest table accepted, in cells."),
         ("max_question_chars", ReadOptions.max_question_chars, "The longest question accepted, in characters."),
@@ -39,14 +44,17 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"The server needs {', '.join(missing)}: install drop-multispan with its extra [serve].")
     from ..serving.answerer import Answerer
     from ..serving.app import build_app
+    from ..serving.batching import Limits
     from ..serving.server import Server, listen
 
     settings = answering.read_settings(args)
     # The port first, so that one that is taken is reported without a wait for the model.
     with listen(args.host, args.port) as listener, ThreadPoolExecutor(max_workers=1) as worker:
-        # One thread does all of torch's work. After a second has done any, OpenMP is a quarter slower on a CPU.
+        # One thread does torch's work, but for large requests. Beside a second, OpenMP is a quarter slower.
         model = worker.submit(answering.load_model, args).result()
         with cpu_kernels(model):
             answerer = worker.submit(Answerer, model, settings).result()
-            Server(build_app(answerer, args.max_request_bytes, args.max_queue, worker)).run([listener])
+            limits = Limits(args.max_request_bytes, args.max_queue, args.max_work)
+            sys.setswitchinterval(_SWITCH_SECONDS)
+            Server(build_app(answerer, limits, worker)).run([listener])
     return 0

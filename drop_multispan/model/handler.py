@@ -9,6 +9,14 @@ from transformers import pipeline
 REQUEST = '{"inputs": {"question": "...", "context": "..."}, "parameters": {...}}'
 
 
+def with_inputs(data: Any) -> Any:
+    """An older InferenceClient sends the question and the context outside `inputs`."""
+    if not isinstance(data, Mapping) or data.get("inputs") is not None or "question" not in data:
+        return data
+    inputs = {name: data[name] for name in ("question", "context") if name in data}
+    return {name: value for name, value in data.items() if name not in inputs} | {"inputs": inputs}
+
+
 class EndpointHandler:
     """Takes the Hub's requests for question answering, on text or a table. A malformed one raises `ValueError`."""
 
@@ -18,11 +26,11 @@ class EndpointHandler:
         self.pipeline = pipeline("question-answering", model=model, trust_remote_code=True)
 
     def __call__(self, data: Any) -> Any:
-        """The answers, best first; for several questions, one such list each. A table's `query` gets one answer."""
-        if isinstance(data, Mapping) and data.get("inputs", "") is None:  # as an old InferenceClient sends it
-            data = {**data, "inputs": {name: data.get(name) for name in ("question", "context")}}
+        """The answer, or with `top_k` above 1 a list, best first. Several questions get a list of such replies."""
+        data = with_inputs(data)
         if not isinstance(data, Mapping) or not isinstance(data.get("inputs"), Mapping | list):
             raise ValueError(f"A request looks like {REQUEST}.")
+        self.pipeline.check_input_keys(data["inputs"])
         parameters = {} if data.get("parameters") is None else data["parameters"]
         if not isinstance(parameters, Mapping):
             raise ValueError(f"parameters must be an object, as in {REQUEST}.")
@@ -32,7 +40,4 @@ class EndpointHandler:
             raise ValueError(f"Unknown parameter {', '.join(unknown)}. The parameters are {', '.join(allowed)}.")
         if is_table_task:
             return self.pipeline.answer_table_task(data["inputs"], parameters)
-        found = self.pipeline(data["inputs"], **parameters)
-        if (parameters.get("top_k") or 1) > 1:
-            return found
-        return [found] if isinstance(found, Mapping) else [[answer] for answer in found]
+        return self.pipeline(data["inputs"], **parameters)

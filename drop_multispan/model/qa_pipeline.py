@@ -9,7 +9,7 @@ from transformers import AutoTokenizer, Pipeline, PreTrainedModel, PreTrainedTok
 
 from .answers import Answer
 from .config.errors import InputError
-from .request import REQUEST_PARAMETERS, checked, texts_of
+from .request import REQUEST_PARAMETERS, check_input_keys, checked, texts_of
 from .saving.folder_files import pipeline_entry
 from .table_task import TAPAS_PARAMETERS, as_question, as_table_answer
 from .text.passage import is_one_question
@@ -35,6 +35,7 @@ class DropPipeline(Pipeline):
     # For the handler, which can import nothing of ours.
     request_parameters = REQUEST_PARAMETERS
     tapas_parameters = TAPAS_PARAMETERS
+    check_input_keys = staticmethod(check_input_keys)
 
     def __init__(
         self, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase | str | None = None, **kwargs: Any

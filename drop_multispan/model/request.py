@@ -42,6 +42,9 @@ REQUEST_PARAMETERS = {
     "align_to_words": "align_to_words",
 }
 
+_INPUT_KEYS = ("question", "context", "table", "query")
+_LABEL_KEYS = ("id", "title", "answers")  # the rest of a row of SQuAD, which a client may send along
+
 
 def checked(given: Mapping[str, Any], caller: str, other_names: Mapping[str, str] | None = None) -> dict[str, Any]:
     """The arguments that are not None, by the names of `predict`. An error uses the name that was given."""
@@ -60,6 +63,17 @@ def listing_arguments(method: Method) -> Method:
     listed = "".join(f"    {name}: {argument.help}\n        " for name, argument in ARGUMENTS.items())
     method.__doc__ = f"{method.__doc__}{listed}"
     return method
+
+
+def check_input_keys(inputs: Any) -> None:
+    """In a request, a misspelt `table` beside a context, or a misplaced parameter, would go unread in silence."""
+    for row in inputs if isinstance(inputs, list) else [inputs]:
+        for key in row if isinstance(row, Mapping) else ():
+            if key not in _INPUT_KEYS + _LABEL_KEYS:
+                raise InputError(
+                    f"{key!s:.60} is not expected in an input, which has a question with a context, a table or both. "
+                    "Settings go in parameters."
+                )
 
 
 def texts_of(inputs: Any) -> dict[str, Any]:

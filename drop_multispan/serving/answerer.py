@@ -7,17 +7,20 @@ from typing import Any, NamedTuple
 from ..model.answers import Answer
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
-from ..model.request import REQUEST_PARAMETERS, checked, texts_of
+from ..model.request import REQUEST_PARAMETERS, check_input_keys, checked, texts_of
 from ..model.table_task import as_question
 from ..model.text.passage import Passage, is_one_question, paired
-from .batching import Row, check_question_count
+from .batching import Limits, Row, check_question_count, check_work
 from .schema import Asking, TableAsking
+from .stopping import make_stoppable
+from .work import work_of
 
 # Windows that overlap by more would read a long passage dozens of times while other clients wait.
 _MOST_OVERLAP = 0.75
 # A CPU pays for padding, so the questions that wait together are answered in this many groups of similar length.
 _GROUPS_ON_A_CPU = 8
-_LIMITS = ("max_passage_chars", "max_table_cells", "max_question_chars", "max_seq_length")
+_LIMITS = ("max_passage_chars", "max_table_cells", "max_question_chars")
+_WINDOWS = ("max_seq_length", "doc_stride", "max_question_length")
 
 
 class Prepared(NamedTuple):
@@ -26,6 +29,8 @@ class Prepared(NamedTuple):
     rows: list[Row]
     arguments: dict[str, Any]
     single: bool
+    top_k: int
+    work: int
 
 
 class Answerer:
@@ -34,15 +39,17 @@ class Answerer:
     def __init__(self, model: DropModel, defaults: Mapping[str, Any]) -> None:
         self._model = model
         self._defaults = {"top_k": 1, **defaults}
-        self._config = model.config.replace(**{name: defaults.get(name) for name in _LIMITS})
+        self._config = model.config.replace(**{name: defaults.get(name) for name in _LIMITS + _WINDOWS})
+        make_stoppable(model)
         # A wrong default must stop the server here, and not be blamed on a client.
         self.answer([("Q", Passage("1"))], {})
 
-    def prepare(self, request: Asking | TableAsking, most_questions: int) -> Prepared:
+    def prepare(self, request: Asking | TableAsking, limits: Limits) -> Prepared:
         """Make every check that needs no model, so that most bad requests never join a batch."""
         inputs: Any = (
             [dict(row) for row in request.inputs] if isinstance(request.inputs, list) else dict(request.inputs)
         )
+        check_input_keys(inputs)
         parameters = dict(request.parameters or {})
         if isinstance(request, TableAsking):
             inputs, parameters = as_question(inputs, parameters)
@@ -53,9 +60,14 @@ class Answerer:
         texts = texts_of(inputs)
         for given in (texts["question"], texts["context"]):
             if isinstance(given, list):
-                check_question_count(len(given), most_questions)
+                check_question_count(len(given), limits.max_queue)
         questions, passages = paired(**texts, config=self._config)
-        return Prepared(list(zip(questions, passages, strict=True)), arguments, is_one_question(**texts))
+        rows = list(zip(questions, passages, strict=True))
+        check_question_count(len(rows), limits.max_queue)
+        work = work_of(rows, self._config.replace(**{name: arguments.get(name) for name in _WINDOWS}))
+        check_work(work, limits.max_work)
+        top_k = arguments.get("top_k", self._defaults["top_k"])
+        return Prepared(rows, arguments, is_one_question(**texts), top_k, work)
 
     def answer(self, rows: Sequence[Row], arguments: Mapping[str, Any]) -> list[list[Answer]]:
         """For each row its answers, best first."""

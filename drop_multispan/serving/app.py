@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -17,52 +17,68 @@ from ..model.answers import Answer
 from ..model.config.errors import InputError
 from ..model.config.version import __version__
 from ..model.table_task import TableAnswer, as_table_answer
-from .answerer import Answerer
-from .batching import Batcher, QueueFull, TooLarge
+from .answerer import Answerer, Prepared
+from .batching import SMALL_WORK, Batcher, Limits, QueueFull, TooLarge
 from .schema import BODY, Health, Refusal, TableAsking, parse
 
 # A client that stalls would otherwise hold its memory, and hold up a shutdown, for ever.
 BODY_SECONDS = 60
+# Larger bodies are checked one at a time, so that they cannot take up all the threads that check small ones.
+_SMALL_BODY_BYTES = 64_000
 
 _ROUTES = "POST / answers questions, GET /health says that the server is up, and GET /docs describes both."
 _REFUSALS = {
     400: "A mistake in the request, which `error` names.",
     408: f"The body took more than {BODY_SECONDS} seconds to arrive.",
-    413: "The request has too many bytes or questions.",
+    413: "The request has too many bytes or questions, or asks for too much work.",
     503: "The queue is full. Try again after `Retry-After` seconds.",
 }
 
+_Reply = Answer | list[Answer] | TableAnswer  # to one question
 
-def build_app(answerer: Answerer, max_request_bytes: int, max_queue: int, worker: Executor | None = None) -> FastAPI:
-    batcher = Batcher(answerer.answer, max_queue, worker)
+
+def build_app(answerer: Answerer, limits: Limits, worker: Executor | None = None) -> FastAPI:
+    """Small requests are answered in `worker`'s thread. Large ones have a queue and a thread of their own."""
+    small, large = Batcher(answerer.answer, limits, worker), Batcher(answerer.answer, limits)
+    checking_large = ThreadPoolExecutor(max_workers=1)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        worker = asyncio.create_task(batcher.run())
+        running = [asyncio.create_task(batcher.run()) for batcher in (small, large)]
         yield
-        worker.cancel()
+        for task in running:
+            task.cancel()
+        checking_large.shutdown(wait=False)
+
+    def check(body: bytes) -> tuple[Prepared, bool]:
+        parsed = parse(body)
+        return answerer.prepare(parsed, limits), isinstance(parsed, TableAsking)
+
+    async def reply_to(body: bytes) -> bytes:
+        threads = checking_large if len(body) > _SMALL_BODY_BYTES else None
+        asked, is_table_task = await asyncio.get_running_loop().run_in_executor(threads, check, body)
+        batcher = large if asked.work > SMALL_WORK else small
+        found: list[Any] = await batcher.submit(asked.rows, asked.arguments, asked.work)
+        if asked.top_k == 1:
+            found = [as_table_answer(best) if is_table_task else best for [best] in found]
+        return to_json(found[0] if asked.single else found, inf_nan_mode="null")
 
     app = FastAPIOffline(title="drop-multispan", version=__version__, redoc_url=None, lifespan=lifespan)
 
     @app.post(
         "/",
-        response_model=list[Answer] | list[list[Answer]] | TableAnswer | list[TableAnswer],
+        response_model=_Reply | list[_Reply],
         responses={status: {"model": Refusal, "description": text} for status, text in _REFUSALS.items()},
     )
     async def answer(request: Request) -> Response:
-        """The answers, best first; for several questions, one such list each. A table's `query` gets one answer."""
-        body = parse(await _read_body(request, max_request_bytes))
-        asked = answerer.prepare(body, max_queue)
-        found: list[Any] = await _while_connected(request, batcher.submit(asked.rows, asked.arguments))
-        if isinstance(body, TableAsking):
-            found = [as_table_answer(answers[0]) for answers in found]
-        reply = to_json(found[0] if asked.single else found, inf_nan_mode="null")
-        return Response(reply, media_type="application/json")
+        """The answer, or with `top_k` above 1 a list, best first. Several questions get a list of such replies."""
+        body = await _read_body(request, limits.max_request_bytes)
+        return Response(await _while_connected(request, reply_to(body)), media_type="application/json")
 
     @app.get("/health")
     async def health() -> Health:
         """The model is loaded. This is answered at once, even when the queue is full."""
-        return Health(status="ok", waiting=batcher.waiting)
+        return Health(status="ok", waiting=small.waiting + large.waiting)
 
     for kind in (InputError, TooLarge, QueueFull, ClientDisconnect, HTTPException, Exception):
         app.add_exception_handler(kind, _refuse)
@@ -89,7 +105,7 @@ async def _read_body(request: Request, limit: int) -> bytes:
         raise HTTPException(408, _REFUSALS[408], {"Connection": "close"}) from None
 
 
-async def _while_connected(request: Request, work: Coroutine[Any, Any, list[list[Answer]]]) -> list[list[Answer]]:
+async def _while_connected(request: Request, work: Coroutine[Any, Any, bytes]) -> bytes:
     """Under overload clients give up and ask again, and what nobody awaits must not keep its place in the queue."""
     answering = asyncio.create_task(work)
     leaving = asyncio.ensure_future(request.receive())  # after the body, the only message is that the client left

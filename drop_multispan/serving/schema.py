@@ -2,11 +2,21 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, TypeAdapter, ValidationError, create_model
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    TypeAdapter,
+    ValidationError,
+    create_model,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from ..model.config.errors import InputError
-from ..model.handler import REQUEST
+from ..model.handler import REQUEST, with_inputs
 from ..model.request import ARGUMENTS, REQUEST_PARAMETERS
 
 # A long passage has more distinct answers than could be listed while other clients wait.
@@ -25,6 +35,8 @@ Texts = Annotated[Annotated[str, Tag(_ONE)] | Annotated[list[str], Tag(_SEVERAL)
 class Input(BaseModel):
     """A question with a context, a table or both. One text or table goes with every item of a list."""
 
+    model_config = ConfigDict(extra="allow")  # for `check_input_keys` to judge
+
     question: Texts
     context: Texts | None = None
     table: Any = Field(
@@ -34,6 +46,8 @@ class Input(BaseModel):
 
 class TableInput(BaseModel):
     """The inputs of the Hub's table-question-answering request."""
+
+    model_config = ConfigDict(extra="allow")
 
     query: Texts
     table: Any = Field(description="Named columns, or any other form of a table.")
@@ -61,6 +75,11 @@ class Asking(BaseModel):
     inputs: Annotated[Annotated[Input, Tag(_ONE)] | Annotated[list[Input], Tag(_SEVERAL)], _BY_FORM]
     parameters: Parameters | None = None
     options: Any = Field(default=None, description="Ignored. Some of the Hub's clients send it.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_sent_today(cls, body: Any) -> Any:
+        return with_inputs(body)
 
 
 class TableParameters(Parameters):

@@ -1,7 +1,7 @@
 """Listening on a port, and stopping without losing a request."""
 
 import logging
-import signal
+import os
 import socket
 from types import FrameType
 
@@ -53,8 +53,9 @@ class Server(uvicorn.Server):
             print(f"Serving at {url} (the API is described at {url}/docs; Ctrl-C stops it).", flush=True)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if self.should_exit:  # a second signal, of either kind, waits neither for clients nor for the model's threads
+            os._exit(128 + sig)
         self.should_exit = True
-        signal.signal(sig, signal.SIG_DFL)  # a second signal ends the process at once
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         logger.info("Stopping once the accepted requests are answered. Ctrl-C again stops at once.")

@@ -54,7 +54,7 @@ def test_the_manual_goes_from_the_command_to_a_clients_call_and_sigterm_stops_it
             if shutil.which("curl"):
                 asked = json.loads(curl[-1])
                 expected = model.predict(**asked["inputs"], **asked["parameters"])
-                assert json.loads(subprocess.check_output(curl)) == [approximately(expected)]
+                assert json.loads(subprocess.check_output(curl)) == approximately(expected)
             server.terminate()
             errors = server.communicate(timeout=60)[1]
         finally:

@@ -54,7 +54,7 @@ result["answers"] = [
     model.predict(**asked),
     AutoModelForQuestionAnswering.from_pretrained(name, trust_remote_code=True).predict(**asked),
     pipeline("question-answering", model=name, trust_remote_code=True)(**asked),
-    *EndpointHandler(folder)({"inputs": asked}),
+    EndpointHandler(folder)({"inputs": asked}),
     pipeline(model="owner/by-model", revision="v2", token=given["token"], trust_remote_code=True)(**asked),
 ]
 model.push_to_hub("again", token=given["token"])

@@ -41,7 +41,7 @@ def client(handler, monkeypatch):
 
 
 def test_the_real_client_gets_the_tasks_reply_with_our_fields(client, model):
-    (reply,), expected = client.question_answering(**ASKED), approximately(model.predict(**ASKED))
+    reply, expected = client.question_answering(**ASKED), approximately(model.predict(**ASKED))
     assert (reply.answer, reply.score, reply.start, reply.end) == tuple(
         map(expected.get, ("answer", "score", "start", "end"))
     )
@@ -69,12 +69,12 @@ def test_the_client_sees_why_a_request_was_refused(client):
         client.question_answering("Who?", " ")
 
 
-def test_the_request_of_huggingface_hub_0_30_is_answered(handler):
-    assert handler({"inputs": None, "parameters": {}, **ASKED}) == handler({"inputs": ASKED})
+def test_the_requests_of_older_clients_are_answered(handler):
+    assert handler({"inputs": None, "parameters": {}, **ASKED}) == handler(ASKED) == handler({"inputs": ASKED})
 
 
-def test_several_questions_get_a_list_each(handler):
-    assert [len(reply) for reply in handler({"inputs": [ASKED, ASKED]})] == [1, 1]
+def test_several_questions_get_a_reply_each(handler):
+    assert handler({"inputs": [ASKED, ASKED | {"id": 7}]}) == approximately([handler({"inputs": ASKED})] * 2)
     assert [len(reply) for reply in handler({"inputs": [ASKED, ASKED], "parameters": {"top_k": 3}})] == [3, 3]
 
 
@@ -82,7 +82,8 @@ def test_several_questions_get_a_list_each(handler):
     ("data", "message"),
     [
         ([], "A request looks like"),
-        (ASKED, "A request looks like"),
+        ({"input": ASKED}, "A request looks like"),
+        ({"inputs": ASKED | {"tabel": [["a"], ["1"]]}}, "tabel is not expected"),
         ({"inputs": "Who?"}, "A request looks like"),
         ({"inputs": {"question": "Who?"}}, "no context"),
         ({"inputs": ASKED | {"question": 3}}, "question must be a string"),

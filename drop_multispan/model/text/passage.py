@@ -1,5 +1,6 @@
 """What a question is asked of: a text, a table, or both; and the checks on what a caller gives as one."""
 
+import operator
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
@@ -83,7 +84,8 @@ def paired(question: Any, context: Any, table: Any, config: Limits) -> tuple[lis
             if context is None:
                 raise InputError(f"{_where('table', table if _holds_tables(table) else None, index)} is empty.")
             raise InputError(f"{_where('context', context, index)} is empty.")
-        if not config.queries_sheets:
+        is_repeated = index > 0 and all(map(operator.is_, passage, passages[index - 1]))
+        if not config.queries_sheets and not is_repeated:
             size = passage.characters + (0 if passage.sheet is None else passage.sheet.characters)
             if size > config.max_passage_chars:
                 raise InputError(_too_large(size, config.max_passage_chars))

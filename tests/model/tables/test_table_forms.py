@@ -67,9 +67,9 @@ def test_the_handler_takes_each_form_that_json_has(model, expected):
     handler.pipeline = DropPipeline(model, device="cpu")
     for table in JSON_FORMS.values():
         request = {"inputs": {"question": QUESTION, "table": table}, "parameters": {"heads": ["operation"]}}
-        assert json.loads(json.dumps(handler(request))) == [expected]
+        assert json.loads(json.dumps(handler(request))) == expected
     request["parameters"]["min_score"] = 1
-    assert handler(request)[0]["answers"] == []
+    assert handler(request)["answers"] == []
 
 
 def test_one_table_goes_with_every_question_and_none_with_one_that_has_text(model, expected):
