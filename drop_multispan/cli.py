@@ -1,9 +1,11 @@
 """The `drop-multispan` command."""
 
 import argparse
+import errno
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -31,6 +33,26 @@ COMMANDS = {
 }
 # These start without torch and transformers.
 _WITHOUT_A_MODEL = ("convert", "score", "written")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def _shown_safely(message: str) -> str:
+    """A message may quote a file's name or its text, with control characters that a terminal would obey."""
+    return _CONTROL.sub(lambda found: ascii(found[0]).strip("'"), message)
+
+
+class _SafeFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _shown_safely(super().format(record))
+
+
+def _finish_output() -> None:
+    """What cannot be written is dropped, or Python would try again as it exits, and report that failure too."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager
@@ -38,20 +60,29 @@ def command_line() -> Iterator[None]:
     """Log to standard error, and end a user's mistake with one message and exit code 2."""
     logger, handler = logging.getLogger(__package__), logging.StreamHandler()
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    handler.setFormatter(_SafeFormatter())
     logger.addHandler(handler)
     # On Windows, redirected output has a code page that lacks most letters.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
+        sys.stdout.flush()
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(_shown_safely(f"error: {error}"), file=sys.stderr)
         raise SystemExit(2) from None
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _finish_output()
         raise SystemExit(141) from None
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        _finish_output()
+        unwritten = error.filename or "the output"
+        print(_shown_safely(f"error: Cannot write {unwritten}: {error.strerror}. Make room."), file=sys.stderr)
+        raise SystemExit(2) from None
     finally:
         logger.removeHandler(handler)
 

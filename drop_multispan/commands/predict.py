@@ -24,8 +24,8 @@ from .fingerprint import fingerprint
 
 logger = logging.getLogger(__name__)
 
-# These choose how answers are shown, and change none.
-_FLAGS_OF_FORM = ("json", "format")
+# These choose how answers are shown, or how many are worked out at a time. Finished answers hold under any of them.
+_FLAGS_OF_FORM = ("json", "format", "batch_size")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -124,6 +124,7 @@ def _metadata(facts: CardFacts) -> ModelCardData:
             "output": {"answer": example["answer"], "score": round(example["score"], 4)},
         }
         for example in facts.examples
+        if example["answer"]  # the Hub may refuse a card whose widget has an empty answer
     ]
     return ModelCardData(
         library_name="transformers",
@@ -136,7 +137,7 @@ def _metadata(facts: CardFacts) -> ModelCardData:
         tags=["drop-multispan", *facts.tags],
         model_name=facts.name.split("/")[-1] if results else None,
         eval_results=results or None,
-        widget=widget,
+        widget=widget or None,
     )
 
 

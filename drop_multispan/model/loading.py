@@ -27,6 +27,11 @@ def loading(name_or_path: Any) -> Iterator[None]:
         raise
     except (OSError, ValueError, SafetensorError) as error:
         raise InputError(f"Cannot load the model {name_or_path}: {_forbidden_file(name_or_path) or error}") from error
+    except Exception as error:
+        # The Hub's client passes on the errors of its HTTP library, which differs between its versions.
+        if not any(kind.__name__ == "TransportError" for kind in type(error).__mro__):
+            raise
+        raise InputError(f"Cannot download the model {name_or_path}: {error}. Try again.") from error
 
 
 def _forbidden_file(name_or_path: Any) -> str | None:

@@ -1,5 +1,6 @@
 """The Hub encoder that a packed model is an update to. An update fits those very files alone, so each has its hash."""
 
+import errno
 import hashlib
 import json
 from dataclasses import asdict, dataclass
@@ -7,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import hf_hub_download, snapshot_download
-from huggingface_hub.errors import LocalEntryNotFoundError
 
 from ..model.config.errors import InputError
 
 RECORD_NAME = "encoder.json"
 _NEEDED_FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
 _BYTES_AT_ONCE = 1 << 20
+_DISK_ERRORS = (errno.EACCES, errno.EDQUOT, errno.EEXIST, errno.ENOSPC, errno.ENOTDIR, errno.EPERM, errno.EROFS)
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,18 @@ class BaseEncoder:
         settings = {name: value for name, value in hub.items() if name != "proxies"}
         try:
             return Path(hf_hub_download(self.name, file, revision=self.revision, **settings))
-        except (OSError, LocalEntryNotFoundError) as error:
+        except Exception as error:  # the Hub's client passes on those of its HTTP library and of Xet as they are
+            if isinstance(error, OSError) and (error.filename or error.errno in _DISK_ERRORS):
+                raise InputError(
+                    f"{self.name} cannot be saved in the Hugging Face cache: {error}. "
+                    "Set HF_HUB_CACHE to a folder that can be written and has room."
+                ) from error
+            cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise InputError(
                 f"The ready model needs its encoder, {self.name}, which is not in the cache and cannot be downloaded. "
                 f"On a machine with a network, run\n  {self._command}\n"
-                "and copy its Hugging Face cache (~/.cache/huggingface/hub, or HF_HUB_CACHE) to this one."
+                "and copy its Hugging Face cache (~/.cache/huggingface/hub, or HF_HUB_CACHE) to this one.\n"
+                f"The download ended with: {cause}"
             ) from error
 
     @property

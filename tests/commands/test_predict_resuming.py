@@ -105,6 +105,11 @@ def test_a_resumed_run_prints_every_answer(run):
     assert (asked, printed.out) == (6, unbroken)
 
 
+def test_a_run_that_was_killed_goes_on_with_a_lower_batch_size(run):
+    run("--output", "out.csv", stop_at=9)
+    assert run("--output", "out.csv", "--batch_size", "1")[1] == 2
+
+
 def other_weights():
     model = tiny_model()
     model.choices["count"].bias.data += 1

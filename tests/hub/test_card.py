@@ -55,10 +55,17 @@ def test_the_card_has_neither_paths_nor_the_users_passages(finished):
 
 def test_widget_examples_carry_the_models_own_answers(finished):
     model, widget = DropModel.from_pretrained(finished), ModelCard.load(finished / "README.md").data.widget
-    assert len(widget) == len(model.heads)
+    assert len(widget) == sum(bool(example["answer"]) for example in answer_examples(model)) > 0
     for example in widget:
         answer = model.predict(example["text"], example["context"])
         assert example["output"] == {"answer": answer["answer"], "score": pytest.approx(answer["score"], abs=1e-4)}
+
+
+def test_a_declined_example_is_left_out_of_the_widget(finished):
+    facts = CardFacts.load(finished)
+    examples = [facts.examples[0] | {"answer": answer} for answer in ("", "4")]
+    widget = ModelCard(render_card(replace(facts, examples=examples))).data.widget
+    assert [example["output"]["answer"] for example in widget] == ["4"]
 
 
 def test_every_head_has_an_example_even_under_tight_limits():

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import httpx
 import huggingface_hub.constants
 import pytest
 import torch
@@ -17,7 +18,8 @@ from transformers import AutoModelForQuestionAnswering, TrainingArguments
 from drop_multispan import DropModel, DropTrainer, DropTrainingArguments, InputError, Run, load, parse_arguments
 from drop_multispan.cli import main
 from drop_multispan.hub.card import CardFacts
-from drop_multispan.ready import opening, packing
+from drop_multispan.model.loading import loading
+from drop_multispan.ready import base_encoder, opening, packing
 
 ASKED = {"question": "Who kicked field goals?", "context": "The Bears won 24-20, with field goals by Ortiz and Berg."}
 CARD = '---\nlicense: cc-by-sa-4.0\n---\n\n# The ready model\n\nmodel_id = "OWNER/MODEL"\n'
@@ -92,6 +94,27 @@ def test_without_a_network_the_message_says_what_to_download(trained, tmp_path, 
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(InputError, match=r"hf download owner/encoder .*model\.safetensors .*--revision [0-9a-f]{40}"):
         load()
+
+
+@pytest.mark.parametrize("failure", [httpx.ProxyError("407 Proxy Authentication"), RuntimeError("transfer was cut")])
+def test_a_failed_download_is_told_with_its_cause(trained, monkeypatch, failure):
+    def fail(*arguments, **keywords):
+        raise failure
+
+    monkeypatch.setattr(base_encoder, "hf_hub_download", fail)
+    with pytest.raises(InputError, match=f"cannot be downloaded(.|\n)*{failure}"):
+        load()
+
+
+def test_a_failed_download_of_any_other_model_is_told_too():
+    with pytest.raises(InputError, match="Cannot download the model owner/m: peer closed"), loading("owner/m"):
+        raise httpx.RemoteProtocolError("peer closed connection")
+
+
+def test_a_cache_that_cannot_be_made_is_not_blamed_on_the_network(trained):
+    Path("a-file").touch()
+    with pytest.raises(InputError, match=r"cannot be saved in the Hugging Face cache: .*a-file"):
+        load(cache_dir="a-file/cache")
 
 
 def test_an_encoder_that_differs_from_its_hash_is_refused(trained, tmp_path):

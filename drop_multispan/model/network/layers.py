@@ -64,6 +64,8 @@ def kl_divergence(wanted: Tensor, found: Tensor) -> Tensor:
 
 def log_subset_sums(scores: Tensor, largest: int) -> Tensor:
     """For each size from 0 to `largest`, the log of the sum of exp(total score) over all subsets of the last axis."""
+    if scores.is_mps:  # Apple's GPUs lack logcumsumexp in torch 2.6 and 2.7
+        return log_subset_sums(scores.cpu(), largest).to(scores.device)
     # logcumsumexp's gradient loses all its digits beside NEVER, so impossible items get a milder value here.
     floor, real = -1e4, (scores > NEVER / 2).sum(-1, keepdim=True)
     scores, before = scores.clamp(min=floor), torch.zeros_like(scores)

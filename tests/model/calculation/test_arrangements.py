@@ -120,3 +120,22 @@ def test_subset_sums_and_their_gradients_match_enumeration(values):
         torch.testing.assert_close(sums[size], listed, atol=1e-4, rtol=1e-5)
         ours, theirs = (torch.autograd.grad(total, scores, retain_graph=True)[0] for total in (sums[size], listed))
         torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=0)
+
+
+class OnAppleGpu(torch.Tensor):
+    """As far as this sum can tell."""
+
+    is_mps = True
+
+    def cpu(self):
+        return self.as_subclass(torch.Tensor)
+
+    def logcumsumexp(self, dim):
+        raise NotImplementedError
+
+
+def test_subset_sums_and_their_gradients_need_no_operation_that_apples_gpus_lack():
+    scores = torch.linspace(-1, 1, 6, requires_grad=True)
+    sums = [log_subset_sums(given, 3) for given in (scores, scores.as_subclass(OnAppleGpu))]
+    torch.testing.assert_close(*sums)
+    torch.testing.assert_close(*(torch.autograd.grad(each.sum(), scores) for each in sums))

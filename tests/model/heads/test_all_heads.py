@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pairs import AWKWARD_TEXT, tiny_processor
 from reports import EXTENDED, REPORTS, STATEMENT, stirred
 from tiny import FAMILIES, tiny_model
+from torch.overrides import TorchFunctionMode
 
 from drop_multispan import generate, read_examples
 from drop_multispan.generator import KINDS, PAPER_KINDS, REPORT_KINDS
@@ -16,6 +17,19 @@ from drop_multispan.metric import score_answer
 from drop_multispan.model.heads.head_table import HEADS
 
 EVERYTHING = REPORTS | {"heads": list(HEADS), "null_score": True}
+
+
+def test_no_head_computes_in_float64_which_apples_gpus_lack():
+    class Watching(TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            result = function(*args, **(kwargs or {}))
+            assert getattr(result, "dtype", None) != torch.float64, function
+            return result
+
+    model = tiny_model(**EVERYTHING | {"whole_lists": True, "count_items": True})
+    asked = ["Who won?", "What was the total revenue?"], ["Ann and Bo won 2 games.", ""], [["Ann", "Bo"], "3500"]
+    with Watching():
+        model(**model.processor(*asked, table=[None, STATEMENT])).loss.backward()
 
 
 def test_adding_heads_keeps_what_a_model_has_learned():
