@@ -12,7 +12,7 @@ from .html import html_blocks
 from .source import Source
 
 _FRONT_MATTER = re.compile(r"\A---\s*\n(?=\w+:)(.*?\n)---\s*\n", re.S)
-_OPENING_TAG = re.compile(r"<([a-z][\w-]*)", re.I)
+_TAG = re.compile(r"<(?P<closing>/?)(?P<name>[a-z][\w-]*)", re.I)
 _NEVER_CLOSED = ("br", "hr", "img", "input", "wbr", "li", "p")
 # Left open, each of these would hide the rest of the file.
 _HIDING_TAG = re.compile(
@@ -25,7 +25,7 @@ def read_markdown(source: Source) -> list[Block]:
     markdown = library("markdown_it", f"{source.name}: reading Markdown").MarkdownIt("commonmark")
     markdown.enable(["table", "strikethrough"])
     markdown.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
-    markdown.add_render_rule("html_inline", _rendered_tag)
+    markdown.core.ruler.push("open_tags_as_words", _open_tags_as_words)
     markdown.add_render_rule("html_block", _rendered_block)
     text = decode(source.data, source.name, source.options).replace("\0", "")
     return html_blocks(markdown.render(_FRONT_MATTER.sub(r"```\n\1```\n", text)), source)
@@ -43,13 +43,15 @@ def _html_block(state: Any, line: int, stop: int, silent: bool) -> bool:
     return (not tag or _is_closed(tag, state.src, tag.end())) and html_block(state, line, stop, silent)
 
 
-def _rendered_tag(renderer: Any, tokens: Sequence[Any], index: int, *settings: Any) -> str:
-    content: str = tokens[index].content
-    tag = _OPENING_TAG.match(content)
-    if not tag or tag[1].lower() in _NEVER_CLOSED:
-        return content
-    closings = (token.content for token in tokens[index + 1 :] if token.type == "html_inline")
-    return content if any(_is_closed(tag, closing) for closing in closings) else html.escape(content)
+def _open_tags_as_words(state: Any) -> None:
+    for paragraph in state.tokens:
+        closed = set(_NEVER_CLOSED)
+        for token in reversed(paragraph.children or []):
+            if token.type == "html_inline" and (tag := _TAG.match(token.content)):
+                if tag["closing"]:
+                    closed.add(tag["name"].lower())
+                elif tag["name"].lower() not in closed:
+                    token.type = "text"
 
 
 def _rendered_block(renderer: Any, tokens: Sequence[Any], index: int, *settings: Any) -> str:
