@@ -392,6 +392,6 @@ SHEET_KINDS: dict[Callable[[Asker], Asked], int] = {
     exists: 4,
     presence: 2,
     comparison: 5,
-    absent: 6,
+    absent: 9,
     beyond: 3,
 }

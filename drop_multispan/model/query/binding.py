@@ -46,7 +46,7 @@ def bound_query(stated: Query, sheet: Sheet) -> Query | None:
 def _column_named(name: str, sheet: Sheet) -> Column:
     wanted = plain_spelling(name).casefold()
     for column in sheet.by_name.values():
-        if column.name.casefold() == wanted:
+        if column.name.casefold() == (wanted or f"column {column.place + 1}"):  # or the first that has no heading
             return column
     raise _UnfitError
 

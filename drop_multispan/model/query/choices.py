@@ -124,6 +124,7 @@ class Choices:
 
     def __init__(self, view: SheetView) -> None:
         self.sheet = view.sheet
+        self._asks_for_alphabet = any(word.key.startswith("alphabet") for word in view.words)
         self.sites = [Site()]
         self._nothing = [Option(slot, 0, Role(Purpose.NOTHING, slot)) for slot in Slot]
         self._others = [Option(slot, 0, Role(Purpose.SWITCH, slot), True) for slot in _SWITCHES]
@@ -215,7 +216,15 @@ class Choices:
             compared=compared[0] if compared else None,
         )
         ordered = _ordered(query, own.get(Slot.ORDER), limits[0] if limits else None)
-        return in_usual_manner(ordered, self.sheet) if ordered and can_run(ordered, self.sheet) else None
+        if ordered is None or not can_run(ordered, self.sheet) or self._ranks_words(ordered):
+            return None
+        return in_usual_manner(ordered, self.sheet)
+
+    def _ranks_words(self, query: Query) -> bool:
+        """Text has only the alphabet's order, in which "10 km" is less than "9 miles". A question must ask for it."""
+        if not query.limit or not query.measure or not query.measure.column or query.aggregate:
+            return False
+        return self.sheet.by_name[query.measure.column].kind is ColumnKind.TEXT and not self._asks_for_alphabet
 
 
 def shown_field(column: Column) -> Field:
@@ -258,8 +267,6 @@ def can_run(query: Query, sheet: Sheet) -> bool:
         not query.shown and (aggregate is None or is_ordered),
         len(set(query.shown)) < len(query.shown),
         ranks_rows and not is_ordered,
-        # Text can be put in alphabetical order, but "10 km" is not less than "9 miles".
-        ranks_rows and query.limit and measured and measured.kind is ColumnKind.TEXT,
         query.is_grouped and (len(query.shown) > 1 or aggregate is Aggregate.EXISTS),
         query.is_grouped and measured and query.shown[0] == shown_field(measured),
         query.having and not query.is_grouped,

@@ -100,6 +100,12 @@ def test_without_sql_a_search_finds_the_query(question, answer, sql):
     assert sql in derived(question, [answer])[1]
 
 
+def test_text_is_ranked_only_if_the_question_asks_for_the_alphabet():
+    sql = 'SELECT "Shop" FROM t ORDER BY "Shop" DESC LIMIT 1'
+    assert derived("Which shop is last alphabetically?", ["Oak"], sql=sql)[1] == {sql}
+    assert derived("Which shop is the greatest?", ["Oak"], sql=sql)[1] == set()
+
+
 def test_the_search_passes_over_a_query_that_leaves_a_named_value_out():
     assert derived("How many shops are in Leeds?", ["3"])[1] == set()
 
