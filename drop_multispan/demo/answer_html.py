@@ -1,11 +1,11 @@
 """An answer and its evidence, as the demo's HTML."""
 
-import html
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
-from ..display.stretches import pieces, stretches, within
+from ..display.stretches import stretches, within
 from ..display.wording import (
     REASONS,
     calculation,
@@ -18,27 +18,29 @@ from ..display.wording import (
     with_role,
 )
 from ..model.answers import Answer, DocumentAnswer, EvidenceItem
-
-if TYPE_CHECKING:
-    from ..model.tables.table import PlacedTable
+from .cited_tables import CitedTable
+from .markup import escaped, marked
+from .table_html import show_table
 
 Evidence = Sequence[EvidenceItem]
 
 _MARGIN = 160  # characters that are quoted on either side of a mark
-_MOST_ROWS, _MOST_COLUMNS = 8, 4  # a larger table is cut down to its headings and its evidence
+_MOST_CELLS_NAMED = 8  # in a caption
 
 
-def show_answer(answer: Answer, question: str, context: str, tables: Sequence["PlacedTable"] = ()) -> str:
-    """`tables` are those that the model found in `context`."""
+def show_answer(answer: Answer, question: str, context: str, tables: Sequence[CitedTable] = ()) -> str:
+    """`tables` are those that hold evidence."""
     in_question = [item for item in answer["evidence"] if item["source"] == "question"]
     in_context = [item for item in answer["evidence"] if item["source"] == "context"]
-    whole = "The part of the document that was used" if answer.get("partial") else "The whole text"
+    in_query = re.findall('"(.*?)"', answer["expression"] or "") if answer["type"] == "query" else []
+    asked = " ".join([question, *in_query])
+    whole = "The text that was used" if answer.get("partial") else "The whole text"
     parts = [
-        f'<p id="question" dir="auto">{_marked(question, 0, len(question), in_question)}</p>',
+        f'<p id="question" dir="auto">{marked(question, 0, len(question), in_question)}</p>',
         f'<div id="summary">{"".join(_summary(answer))}</div>',
-        f'<div id="evidence">{"".join(_quotations(context, tables, in_context))}</div>',
+        f'<div id="evidence">{"".join(_quotations(context, tables, in_context, asked))}</div>',
         f"<details><summary>{whole}</summary>",
-        f'<div id="context" dir="auto">{_marked(context, 0, len(context), in_context)}</div></details>',
+        f'<div id="context" dir="auto">{marked(context, 0, len(context), in_context)}</div></details>',
         "<details><summary>What kind of answer the model expected</summary>",
         "<p>The model first weighs the kinds of answer, and then the answers of each kind. "
         "Its confidence in one answer can therefore be far lower than these.</p>",
@@ -49,12 +51,17 @@ def show_answer(answer: Answer, question: str, context: str, tables: Sequence["P
 
 
 def show_problem(message: str) -> str:
-    return f'<div id="summary"><p class="note">{escaped(message)}</p></div>'
+    return f'<div id="summary">{_note(message)}</div>'
 
 
-def escaped(text: str) -> str:
-    """Gradio's HTML component is a template, so its delimiters are escaped too."""
-    return html.escape(text).translate({ord(character): f"&#{ord(character)};" for character in "${}`"})
+def show_files(count: int, notes: Sequence[str]) -> str:
+    """What was read of an upload, before any question."""
+    read = f'<p class="aside">Read {count} {"file" if count == 1 else "files"}. Type a question.</p>'
+    return f'<div id="summary">{read}{"".join(map(_note, notes))}</div>'
+
+
+def _note(note: str) -> str:
+    return f'<p class="note">{escaped(note)}</p>'
 
 
 def _summary(answer: Answer) -> Iterator[str]:
@@ -62,31 +69,39 @@ def _summary(answer: Answer) -> Iterator[str]:
     if expression := calculation(answer):
         stands_alone = answer["type"] == "query" or is_choice(answer["evidence"])
         worked = expression if stands_alone else f"{expression} = {answer['answer']}"
-        yield f'<p id="calculation">{escaped(worked)}</p>'
+        style = ' class="query"' if answer["type"] == "query" else ""
+        yield f'<p id="calculation"{style}>{escaped(worked)}</p>'
     if reason := answer["reason"]:
         advice = " To see it, tick “Guess when unsure” and ask again." if reason == "unsure" else ""
         yield f'<p class="aside">{REASONS[reason]}{advice}</p>'
     else:
         kind = escaped(kind_of_answer(answer["type"]))
         yield f'<p class="aside">{kind}. Confidence in this answer: {answer["score"]:.0%}.</p>'
+        if not answer["evidence"]:
+            yield '<p class="aside">The model points to no place in the text for this answer.</p>'
     if answer.get("partial"):
         yield f'<p class="aside">{extent_read(cast(DocumentAnswer, answer))}</p>'
-    for note in answer["notes"]:
-        yield f'<p class="note">{escaped(note)}</p>'
+    yield from map(_note, answer["notes"])
 
 
-def _quotations(text: str, tables: Sequence["PlacedTable"], evidence: Evidence) -> Iterator[str]:
+def _quotations(text: str, tables: Sequence[CitedTable], evidence: Evidence, asked: str) -> list[str]:
     """Only the tables and the stretches of prose that hold evidence, so that none of it is out of sight."""
-    position = 0
-    for table in tables:
-        yield from _prose(text, position, table.start, evidence)
-        if inside := within(table.start, table.end, evidence):
-            yield _figure(_table(text, table, inside), inside)
-        position = table.end
-    yield from _prose(text, position, len(text), evidence)
+    figures = [(table.evidence[0]["start"], _figure(show_table(table, asked), table.evidence)) for table in tables]
+    in_prose = [item for item in evidence if not any(item in table.evidence for table in tables)]
+    for (start, end), items in grouped(in_prose, lambda item: _paragraph(text, item)).items():
+        figures += _prose(text, start, end, items)
+    return [figure for _, figure in sorted(figures)]
 
 
-def _prose(text: str, start: int, end: int, evidence: Evidence) -> Iterator[str]:
+def _paragraph(text: str, item: EvidenceItem) -> tuple[int, int]:
+    """A quotation ends here, as what is beyond may be a table, or come from another page or file."""
+    edge = "\n" if item.get("document") else "\n\n"
+    before, after = text.rfind(edge, 0, item["start"]), text.find(edge, item["end"])
+    return 0 if before < 0 else before + len(edge), len(text) if after < 0 else after
+
+
+def _prose(text: str, start: int, end: int, evidence: Evidence) -> Iterator[tuple[int, str]]:
+    """Each quotation, after its place in the text."""
     for first, last in stretches(start, end, evidence, _MARGIN):
         group = within(first, last, evidence)
         before, after = text[start:first], text[last:end]
@@ -94,35 +109,8 @@ def _prose(text: str, start: int, end: int, evidence: Evidence) -> Iterator[str]
             before = "… " + before[-_MARGIN:].split(" ", 1)[-1]
         if len(after) > _MARGIN:
             after = after[:_MARGIN].rsplit(" ", 1)[0] + " …"
-        quoted = escaped(before.lstrip()) + _marked(text, first, last, group) + escaped(after.rstrip())
-        yield _figure(f'<div class="quoted" dir="auto">{quoted}</div>', group)
-
-
-def _table(text: str, table: "PlacedTable", evidence: Evidence) -> str:
-    marked = [
-        (row, column)
-        for row, cells in enumerate(table.rows)
-        for column, (start, end) in enumerate(cells)
-        if within(start, end, evidence)
-    ]
-    rows = _shown(len(table.rows), _MOST_ROWS, [*range(table.header_rows), *(row for row, _ in marked)])
-    columns = _shown(max(map(len, table.rows)), _MOST_COLUMNS, [0, *(column for _, column in marked)])
-
-    def cell(row: int | None, column: int | None) -> str:
-        if row is None or column is None:
-            return '<td class="gap">…</td>'
-        start, end = table.rows[row][column] if column < len(table.rows[row]) else (0, 0)
-        tag = "th" if row < table.header_rows else "td"
-        return f'<{tag} dir="auto">{_marked(text, start, end, evidence)}</{tag}>'
-
-    lines = [f"<tr>{''.join(cell(row, column) for column in columns)}</tr>" for row in rows]
-    return f"<table>{''.join(lines)}</table>"
-
-
-def _shown(count: int, most: int, needed: Iterable[int]) -> list[int | None]:
-    """The rows or the columns to show, with None for each run that is left out."""
-    kept = set(range(count) if count <= most else needed)
-    return [index if index in kept else None for index in range(count) if index in kept or index - 1 in kept]
+        quoted = escaped(before.lstrip()) + marked(text, first, last, group) + escaped(after.rstrip())
+        yield first, _figure(f'<div class="quoted" dir="auto">{quoted}</div>', group)
 
 
 def _figure(content: str, evidence: Evidence) -> str:
@@ -130,6 +118,8 @@ def _figure(content: str, evidence: Evidence) -> str:
     captions = []
     for place, items in grouped(sorted(evidence, key=lambda item: "role" in item), _place).items():
         cells = cell_names(items)
+        if len(cells) > _MOST_CELLS_NAMED:
+            cells = [*cells[: _MOST_CELLS_NAMED - 1], f"and {len(cells) - _MOST_CELLS_NAMED + 1} more"]
         captions.append(f"{place}, {'cell' if len(cells) == 1 else 'cells'} {', '.join(cells)}" if cells else place)
     return f"<figure><figcaption>{escaped('; '.join(captions))}</figcaption>{content}</figure>"
 
@@ -139,11 +129,6 @@ def _place(item: EvidenceItem) -> str:
         return with_role(item, place_in(Path(document).name, item))
     place = "the table" if "row" in item else "the passage"
     return with_role(item, place) if "role" in item else f"In {place}"
-
-
-def _marked(text: str, start: int, end: int, evidence: Evidence) -> str:
-    parts = pieces(text, start, end, evidence)
-    return "".join(f"<mark>{escaped(piece)}</mark>" if marked else escaped(piece) for piece, marked in parts)
 
 
 def _kinds(head_scores: Mapping[str, float]) -> Iterator[str]:

@@ -25,10 +25,17 @@ window.demoPage = (() => {
     result.scrollIntoView({ block: result.getBoundingClientRect().top < 0 ? "start" : "nearest" });
   }
 
+  // Or a marked cell could lie beyond a phone's edge.
+  function shrinkToFit(table) {
+    const room = table.parentElement.clientWidth, width = table.offsetWidth;
+    if (width > room + 1) table.style.zoom = 0.95 * room / width;
+  }
+
   function showResult() {
     if (!byId("summary")) return;
     byId("announcement").textContent = Array.from(byId("summary").children, line => line.textContent).join("\n");
-    bringIntoView();
+    byId("result").querySelectorAll("figure table").forEach(shrinkToFit);
+    if (byId("answer") || byId("summary").querySelector(".note")) bringIntoView();
   }
 
   return { keep, kept: kept(), awaitResult: bringIntoView, showResult };

@@ -1,5 +1,6 @@
 """The demo page. A Space runs it without this package, so it imports only what hub/spaces.py copies there."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -9,47 +10,76 @@ import gradio as gr
 import yaml
 
 from ..model.answers import Answer, with_scale
-from .answer_html import escaped, show_answer, show_problem
+from .answer_html import show_answer, show_files, show_problem
+from .cited_tables import CitedTable, tables_in_documents, tables_in_passage
+from .markup import escaped
 
 if TYPE_CHECKING:
     from ..documents.collection import Documents
     from ..model.config.configuration_drop import DropConfig
     from ..model.modeling_drop import DropModel
 
+OpenDocuments = Callable[[Sequence[str]], "Documents"]
+
 MAX_UPLOAD = "100mb"
-_INDEXED_DOCUMENTS = 4  # that are kept in memory, for the next question
+_INDEXED_DOCUMENTS = 4  # sets of files that are kept in memory, for the next question
 _HOUR, _DAY = 3600, 86400
 _BUTTON, _BUTTON_UNDER_POINTER = "#c2410c", "#9a3412"  # white on either has a contrast above 4.5 to 1
+_FLAG = re.compile(r"(?<= )--max_\w+")
+_ADVICE_OF_A_FLAG = re.compile(r", or [a-z ]+ --\w+(?=\.)| For English and other .*")
 
 
 class Answerer:
-    """From what a visitor entered to the HTML of the result. `open_document` is `Documents`, or None."""
+    """From what a visitor entered to the HTML of the result. `open_documents` is `Documents`, or None."""
 
-    def __init__(self, model: "DropModel", open_document: Callable[[str], "Documents"] | None) -> None:
+    def __init__(self, model: "DropModel", open_documents: OpenDocuments | None) -> None:
         self.model = model
-        self._open_document = lru_cache(_INDEXED_DOCUMENTS)(open_document) if open_document else None
+        self._open_documents = lru_cache(_INDEXED_DOCUMENTS)(open_documents) if open_documents else None
 
-    def answer(self, question: str | None, context: str | None, upload: str | None = None, guess: bool = False) -> str:
+    def read(self, uploads: Sequence[str] | None) -> Any:
+        """What is shown as soon as the files change, in place of the last answer."""
+        if not (uploads and self._open_documents):
+            return gr.skip()
+        try:
+            documents = self._open_documents(tuple(map(str, uploads)))
+        except ValueError as error:
+            return show_problem(_for_a_visitor(error, uploads))
+        notes = [f"{Path(path).name}: {note}" for path, unread in documents.unread.items() for note in unread]
+        return show_files(len(documents.paths), notes)
+
+    def answer(
+        self, question: str | None, context: str | None, uploads: Sequence[str] | None = None, guess: bool = False
+    ) -> str:
         question, context, config = question or "", context or "", self.model.config
         settings: dict[str, Any] = {"min_score": 0} if guess else {}
         try:
             _check_text("question", question, config.max_question_chars, "Type a question.")
-            if upload and self._open_document:
-                answer = self._open_document(str(upload)).ask(question, self.model, **settings)
-                return self._show(answer, question, answer["context"])
-            also = ", or upload a document" if self._open_document else ""
+            if uploads and self._open_documents:
+                documents = self._open_documents(tuple(map(str, uploads)))
+                found = documents.ask(question, self.model, **settings)
+                tables = tables_in_documents(documents, found["context"], found["evidence"])
+                return show_answer(found, question, found["context"], tables)
+            also = ", or upload a document" if self._open_documents else ""
             _check_text("passage", context, config.max_passage_chars, f"Paste a passage or a table{also}.")
-            return self._show(self.model.predict(question, context, **settings), question, context)
+            answer = _completed(self.model.predict(question, context, **settings))
+            return show_answer(answer, question, context, self._cited_tables(answer, question, context))
         except ValueError as error:
-            # The visitor knows the file by its name, and not by where the server put it.
-            return show_problem(str(error).replace(upload, Path(upload).name) if upload else str(error))
+            return show_problem(_for_a_visitor(error, uploads or ()))
 
-    def _show(self, answer: Answer, question: str, context: str) -> str:
+    def _cited_tables(self, answer: Answer, question: str, context: str) -> list[CitedTable]:
         """The model's own processor says where it found tables. In a Space, that can be the code of an older model."""
         [pair] = self.model.processor.pairs([question], [context])
         summary = getattr(pair, "summary", None)
         tables = [summary.in_text.table] if summary else getattr(pair.passage.cleaned, "tables", ())
-        return show_answer(_completed(answer), question, context, tables)
+        return tables_in_passage(context, tables, [item for item in answer["evidence"] if item["source"] == "context"])
+
+
+def _for_a_visitor(error: ValueError, uploads: Sequence[str]) -> str:
+    """A visitor knows a file by its name, and not by where the server put it, and can give no flags."""
+    message = _FLAG.sub("the limit", _ADVICE_OF_A_FLAG.sub("", str(error)))
+    for path in uploads:
+        message = message.replace(path, Path(path).name)
+    return message
 
 
 def _completed(answer: Answer) -> Answer:
@@ -66,9 +96,9 @@ def _check_text(name: str, text: str, limit: int, if_empty: str) -> None:
         raise ValueError(f"The {name} is too long: it has {len(text):,} characters, and the limit is {limit:,}.")
 
 
-def build_demo(model: "DropModel", title: str, open_document: Callable[[str], "Documents"] | None = None) -> gr.Blocks:
-    """The page. It takes uploads if it is given `open_document`."""
-    sources = "a passage, a table or a document" if open_document else "a passage or a table"
+def build_demo(model: "DropModel", title: str, open_documents: OpenDocuments | None = None) -> gr.Blocks:
+    """The page. It takes uploads if it is given `open_documents`."""
+    sources = "a passage, a table or some documents" if open_documents else "a passage or a table"
     with gr.Blocks(title="drop-multispan", analytics_enabled=False, delete_cache=(_HOUR, _DAY)) as page:
         gr.HTML(
             f"<h1>{escaped(title)}</h1><p>Ask about {sources}, and see the evidence for the answer.</p>"
@@ -78,7 +108,7 @@ def build_demo(model: "DropModel", title: str, open_document: Callable[[str], "D
             with gr.Column():
                 hint = "Paste text, or a table: cells from a spreadsheet, CSV or Markdown."
                 context = gr.Textbox(label="Passage", placeholder=hint, lines=7, max_lines=12)
-                upload = _upload_in_place_of(context) if open_document else gr.State()
+                upload = _upload_in_place_of(context) if open_documents else gr.State()
                 question = gr.Textbox(label="Question", max_lines=1)
                 may_be_unsure = bool(getattr(model.config, "min_score", 0))
                 guess = gr.Checkbox(label="Guess when unsure", visible=may_be_unsure)
@@ -88,9 +118,14 @@ def build_demo(model: "DropModel", title: str, open_document: Callable[[str], "D
                 result = gr.HTML(elem_id="result", js_on_load="watch('value', () => demoPage.showResult())")
 
         asking, texts = [button.click, question.submit], [question, context]
-        answer = Answerer(model, open_document).answer
+        answerer = Answerer(model, open_documents)
         gr.on(asking, None, js="() => demoPage.awaitResult()")  # first, as Gradio runs these in turn
-        gr.on(asking, answer, [*texts, upload, guess], result, api_name="answer", trigger_mode="always_last")
+        # Reading and answering share one queue, so that the result is that of whichever was asked for last.
+        in_turn: dict[str, Any] = {"trigger_mode": "always_last", "concurrency_id": "result"}
+        gr.on(asking, answerer.answer, [*texts, upload, guess], result, api_name="answer", **in_turn)
+        if isinstance(upload, gr.File):
+            upload.change(answerer.read, upload, result, api_visibility="private", **in_turn)
+            upload.clear(lambda: "", None, result, api_visibility="private", **in_turn)
         gr.on([question.change, context.change], None, texts, js="(...texts) => demoPage.keep(texts)")
         page.load(None, None, texts, js="() => demoPage.kept")
     return page
@@ -98,8 +133,8 @@ def build_demo(model: "DropModel", title: str, open_document: Callable[[str], "D
 
 def _upload_in_place_of(context: gr.Textbox) -> gr.File:
     """The passage is hidden while there is a document, so that it is plain which of them is asked."""
-    upload = gr.File(label="Or a document, such as a PDF", elem_id="upload")
-    upload.change(lambda path: gr.update(visible=not path), upload, context, api_visibility="private")
+    upload = gr.File(label="Or documents, such as PDFs", file_count="multiple", elem_id="upload")
+    upload.change(lambda paths: gr.update(visible=not paths), upload, context, api_visibility="private")
     return upload
 
 

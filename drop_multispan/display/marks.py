@@ -14,6 +14,8 @@ from ..model.text.words import Words
 Marks = dict[str, list[tuple[int, int]]]
 
 _MOST_MENTIONS = 10
+# A shorter number often stands in a text by chance: “week 2”, where the answer counts 2 field goals.
+_TELLING_DIGITS = 3
 
 
 class _Text:
@@ -38,19 +40,20 @@ class Marker:
         self._texts: dict[tuple[str, bool], _Text] = {}
 
     def gold(self, example: Example) -> Marks:
-        """At the file's offsets if it has them, and else at each mention. A count is not written anywhere."""
+        """At the file's offsets if it has them, and else at each mention. A result is not written anywhere."""
         spans = example.answers[0]
         if example.starts:
             return {"context": [(start, start + len(span)) for start, span in zip(example.starts, spans, strict=False)]}
-        if example.formula == "count" or example.type == "yes_no":
+        is_picked = example.type in ("span", "spans") or parse_number(example.formula) is not None
+        if example.type == "yes_no" or (example.formula and not is_picked):
             return {}
-        return self._mentions(spans, _places(example))
+        return self._mentions(spans if is_picked else filter(_is_telling, spans), _places(example))
 
     def predicted(self, example: Example, spans: Iterable[str], evidence: list[Mapping[str, Any]] | None) -> Marks:
         """At the answer's own evidence, if any. A file may have been edited, so an offset must select its text."""
         places = _places(example)
         if evidence is None:
-            return self._mentions(spans, places)
+            return self._mentions(filter(_is_telling, spans), places)
         marks: Marks = defaultdict(list)
         for item in evidence:
             if item.get("role") or not isinstance(item.get("text"), str):
@@ -80,6 +83,11 @@ class Marker:
             else:
                 found = [(text.words.spans[a][0], text.words.spans[b][1]) for a, b in text.words.find(words)]
             yield from ((place, mark) for mark in found)
+
+
+def _is_telling(span: str) -> bool:
+    """Whether a mention of it is unlikely to be chance."""
+    return parse_number(span) is None or sum(map(str.isdigit, span)) >= _TELLING_DIGITS
 
 
 def _places(example: Example) -> dict[str, str]:

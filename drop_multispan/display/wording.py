@@ -72,8 +72,11 @@ def with_role(item: EvidenceItem, place: str) -> str:
 
 
 def place_in(document: str, item: EvidenceItem) -> str:
-    """Such as "report.pdf, page 2"."""
-    return ", ".join([document, *(f"{name} {item.get(name)}" for name in ("page", "sheet") if item.get(name))])
+    """Such as "report.pdf, page 2", or "lease.docx, under “Rent”"."""
+    places = [f"{name} {item.get(name)}" for name in ("page", "sheet") if item.get(name)]
+    if heading := item.get("heading"):
+        places.append(f"under “{heading}”")
+    return ", ".join([document, *places])
 
 
 def cell_name(row: int, column: int) -> str:
@@ -82,12 +85,16 @@ def cell_name(row: int, column: int) -> str:
     >>> cell_name(row=2, column=1)
     'B3'
     """
+    return f"{column_name(column)}{row + 1}"
+
+
+def column_name(column: int) -> str:
     before, letter = divmod(column, len(ascii_uppercase))
     letters = ascii_uppercase[letter]
     while before:
         before, letter = divmod(before - 1, len(ascii_uppercase))
         letters = ascii_uppercase[letter] + letters
-    return f"{letters}{row + 1}"
+    return letters
 
 
 def cell_names(evidence: Iterable[EvidenceItem]) -> list[str]:

@@ -25,11 +25,13 @@ class Heading(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    """One that `runs_on` is the rest of the paragraph before it."""
+    """One that `runs_on` is the rest of the paragraph before it. Text in a sheet has its cell."""
 
     text: str
     page: int | None = None
     runs_on: bool = False
+    row: int | None = None
+    column: int | None = None
 
 
 class Row(NamedTuple):

@@ -138,7 +138,7 @@ def _parts(block: Paragraph | Table) -> Iterator[Paragraph | Table]:
         sentences = (block.text[start:end] for start, end in split_sentences(block.text))
         pieces = [piece for sentence in sentences for piece in _PIECE.findall(sentence)]
         for number, group in enumerate(_even_groups(pieces, count_tokens, MAX_TOKENS)):
-            yield Paragraph(" ".join(group), block.page, runs_on=block.runs_on or number > 0)
+            yield block._replace(text=" ".join(group), runs_on=block.runs_on or number > 0)
 
 
 def _even_groups(items: Sequence[T], size_of: Callable[[T], int], limit: int) -> Iterator[list[T]]:

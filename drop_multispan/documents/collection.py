@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, overload
@@ -163,10 +163,14 @@ class Documents:
 
     def text(self, path: PathName) -> str:
         """All that was read from one of `paths`, as Markdown."""
+        return as_markdown(self.blocks(path))
+
+    def blocks(self, path: PathName) -> Sequence[Block]:
+        """The same as headings, paragraphs and tables, from which the demo draws a table."""
         wanted = Path(path).expanduser()
         for name, blocks in self._blocks.items():
             if Path(name).resolve() == wanted.resolve():
-                return as_markdown(blocks)
+                return blocks
         raise InputError(self.skipped.get(str(wanted), f"{path} is not one of these documents. `paths` lists them."))
 
     def _read(self, path: Path, options: ReadOptions) -> None:

@@ -22,6 +22,7 @@ class _Origin(NamedTuple):
     sheet: str | None = None
     row: int | None = None
     column: int | None = None
+    heading: str | None = None
 
 
 class _Writer:
@@ -32,6 +33,7 @@ class _Writer:
         self.origins: list[_Origin] = []
         self.document = ""
         self._sheet: str | None = None
+        self._heading: str | None = None
         self._length = 0
         self._last: Block | None = None
         self._tables: list[PlacedTable] = []
@@ -41,7 +43,7 @@ class _Writer:
         self._above: list[str] = []  # the lines since the last table, in this section
 
     def start_document(self, name: str) -> None:
-        self.document, self._sheet = name, None
+        self.document, self._sheet, self._heading = name, None, None
         self._start_section()
 
     def write(self, block: Block) -> None:
@@ -49,11 +51,12 @@ class _Writer:
             self._write_table(block)
         else:
             if isinstance(block, Heading):
-                self._sheet = block.sheet or self._sheet
+                self._sheet, self._heading = block.sheet or self._sheet, block.text
                 self._start_section()
             runs_on = isinstance(block, Paragraph) and block.runs_on and isinstance(self._last, Paragraph)
             self._add(" " if runs_on else "\n\n" if self.parts else "")
-            self.origins.append(_Origin(self._length, self.document, block.page, self._sheet))
+            row, column = (block.row, block.column) if isinstance(block, Paragraph) else (None, None)
+            self._note_origin(block.page, row, column)
             self._add(block.text)
             self._above.append(block.text)
         self._last = block
@@ -99,11 +102,14 @@ class _Writer:
         self._add("\n|" if self.parts else "|")
         places = []
         for column, cell in zip(table.columns or range(len(row.cells)), row.cells, strict=True):
-            self.origins.append(_Origin(self._length, self.document, row.page, self._sheet, row.number, column))
+            self._note_origin(row.page, row.number, column)
             self._add(" ")
             places.append(self._add(cell.replace("|", r"\|")))
             self._add(" |")
         self._rows.append(tuple(places))
+
+    def _note_origin(self, page: int | None, row: int | None, column: int | None) -> None:
+        self.origins.append(_Origin(self._length, self.document, page, self._sheet, row, column, self._heading))
 
     def _add(self, text: str) -> Place:
         start = self._length
@@ -149,6 +155,8 @@ class Excerpt:
             located.update({"document": origin.document, "page": origin.page})
             if origin.sheet is not None:
                 located["sheet"] = origin.sheet
+            elif origin.page is None and origin.heading:
+                located["heading"] = origin.heading
             if origin.row is not None and origin.column is not None:
                 located.update({"row": origin.row, "column": origin.column})
         return located

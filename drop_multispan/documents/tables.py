@@ -130,7 +130,8 @@ def _notes_in(block: Heading | Paragraph, level: int) -> Iterator[_Note]:
     for start, end in split_sentences(block.text) if find_scale_notes(block.text) else ():
         if declares_scale(sentence := block.text[start:end].strip()):
             is_for_all = isinstance(block, Heading) or bool(SPEAKS_FOR_ALL.search(sentence))
-            yield _Note(Paragraph(sentence, block.page), level, is_for_all)
+            source = Paragraph(block.text, block.page) if isinstance(block, Heading) else block
+            yield _Note(source._replace(text=sentence, runs_on=False), level, is_for_all)
 
 
 def _has_scale_note(paragraphs: Iterable[Paragraph]) -> bool:

@@ -14,7 +14,8 @@ class EvidenceItem(TypedDict):
     """`text` is `[start:end]` of the "context", the "question" or a cell of the "table", as `source` says.
 
     Evidence beside the answer's own has a `role`: it declares the "scale", or was "compared" to choose an option.
-    Evidence in a table has its `row` and `column`, from 0. Evidence from a file has its `document`, `page` and `sheet`.
+    Evidence in a table has its `row` and `column`, from 0. Evidence from a file has its `document`, `page` and `sheet`,
+    or with neither of those the `heading` above it.
     """
 
     text: str
@@ -27,6 +28,7 @@ class EvidenceItem(TypedDict):
     document: NotRequired[str | None]
     page: NotRequired[int | None]
     sheet: NotRequired[str]
+    heading: NotRequired[str]
 
 
 class Answer(TypedDict):

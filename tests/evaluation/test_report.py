@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from drop_multispan.data.example import Example
+from drop_multispan.display.marks import Marker
 from drop_multispan.evaluation.calibration import calibrate
 from drop_multispan.evaluation.report import write_report
 from drop_multispan.evaluation.scores import score_each, verdict_shares
@@ -95,7 +96,7 @@ def test_the_page_works_in_a_browser(open_report):
     assert texts(page, "article:first-child .passage .gold") == ["Bex"]
     assert texts(page, "article:first-child .passage .predicted") == [MARKUP.rstrip("!-"), "Orla"]
     page.select_option("#type", "number")
-    assert (texts(page, ".passage .gold"), texts(page, ".passage .predicted")) == (["5"], ["9"])
+    assert (texts(page, ".passage .gold"), texts(page, ".passage .predicted")) == ([], ["9"])
     page.select_option("#type", "")
     page.fill("#search", " WHO ALL? ")
     assert texts(page, "article p") == ["Gold: Orla; Bex", "Predicted: (no prediction)"]
@@ -106,6 +107,38 @@ def test_marks_are_whole_words_and_numerals_in_the_question_too(open_report):
     golds = {"How many groups?": "2", "How many people?": "22841", "More Finns or Danes?": "Finns"}
     page = open_report([Example(question, question, passage, [[gold]]) for question, gold in golds.items()], {})
     assert (texts(page, ".passage .gold"), texts(page, "h3 .gold")) == (["22,841"], ["Finns"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "label", "expected"),
+    [
+        ("2", {"type": "number"}, []),
+        ("150", {"type": "number", "formula": "200 - 50"}, []),
+        ("150", {"type": "number"}, ["150"]),
+        ("2", {"type": "span"}, ["2"]),
+        ("2", {"type": "number", "formula": "2"}, ["2"]),
+    ],
+)
+def test_a_gold_number_is_not_marked_where_it_stands_by_chance(answer, label, expected):
+    passage = "In week 2, Berg kicked field goals before 150 fans."
+    marks = Marker().gold(Example("a", "How many?", passage, [[answer]], **label))
+    assert [passage[start:end] for start, end in marks.get("context", [])] == expected
+
+
+def test_distant_marks_are_all_in_view_on_a_phone_and_the_rest_can_be_unfolded(open_report):
+    passage = f"Orla won. {'Nothing happened on that day. ' * 60}Bex lost."
+    table = [[f"Cell {row}x{column}" for column in range(12)] for row in range(30)]
+    table[2][1], table[27][11] = "Orla", "Bex"
+    examples = [Example("a", "Who?", passage, [["Orla"]], table=table)]
+    page = open_report(examples, {"a": "Bex"})
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.reload()
+    hidden = "boxes => boxes.map(box => box.scrollHeight - box.clientHeight + box.scrollWidth - box.clientWidth)"
+    assert page.locator(".sheet, .passage").evaluate_all(hidden) == [0, 0]
+    assert texts(page, ".sheet mark") == texts(page, ".passage mark") == ["Orla", "Bex"]
+    assert "Cell 27x0" in texts(page, ".sheet td")
+    page.get_by_role("button", name="Show all").last.click()
+    assert texts(page, ".passage") == [passage]
 
 
 def test_a_choice_shows_its_comparison_and_an_empty_answer_its_reason(open_report):

@@ -7,6 +7,7 @@ import sys
 import threading
 from types import SimpleNamespace
 
+import openpyxl
 import pytest
 import torch
 from huggingface_hub import SpaceCard
@@ -19,6 +20,7 @@ from drop_multispan import Documents
 from drop_multispan.cli import main
 from drop_multispan.commands import demo as command
 from drop_multispan.demo.answer_html import show_answer
+from drop_multispan.demo.cited_tables import tables_in_documents, tables_in_passage
 from drop_multispan.display.wording import cell_name
 from drop_multispan.model.tables.finding import find_tables
 
@@ -30,6 +32,7 @@ QUIET_BROWSER = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
 ]
+PATIENCE = 120  # seconds, after which a test fails rather than hangs
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 700}
 MARKUP = "It was 24 <b>bold</b> <img src=x onerror=\"document.title='run'\"> ${1+1} {{value}} `x` and 20 &amp; more"
 PICKED = made_answer("47", expression="47")
@@ -81,16 +84,62 @@ def test_a_model_whose_own_code_is_older_is_shown(monkeypatch, spans, expected):
     assert expected in Answerer(model, None).answer("How much?", "It was 300.")
 
 
-def test_a_large_table_is_cut_down_to_its_headings_and_its_evidence():
+def drawn(shown):
+    """Each row of the tables, with bars between its cells."""
+    return ["|".join(re.findall("<t[hd] [^>]*>(.*?)</t[hd]>", row)) for row in re.findall("<tr>(.*?)</tr>", shown)]
+
+
+def test_a_large_table_is_cut_down_to_its_names_its_evidence_and_the_columns_asked_about():
     rows = [["Site", *(f"Week {column}" for column in range(1, 30))]]
     rows += [[f"Site {row}", *(str(100 * row + column) for column in range(1, 30))] for row in range(1, 40)]
     text = "\n".join(map("\t".join, rows))
     start = text.index("2027")
     evidence = [{"source": "context", "start": start, "end": start + 4, "row": 20, "column": 27}]
-    shown = show_answer(PICKED | {"evidence": evidence}, "Q?", text, find_tables(text))
-    cells = re.findall("<t[hd] [^>]*>(.*?)</t[hd]>", shown)
-    assert [cell for cell in cells if cell != "…"] == ["Site", "Week 27", "Site 20", "<mark>2027</mark>"]
+    shown = show_answer(
+        PICKED | {"evidence": evidence},
+        "Best after week 3?",
+        text,
+        tables_in_passage(text, find_tables(text), evidence),
+    )
+    assert drawn(shown) == [
+        "|A|…|D|…|AB|…",
+        "1|Site|…|Week 3|…|Week 27|…",
+        "…",
+        "21|Site 20|…|2003|…|<mark>2027</mark>|…",
+        "…",
+    ]
     assert f"In the table, cell {cell_name(20, 27)}<" in shown
+
+
+def shown_from(path, words, **fields):
+    """The page for an answer from this file whose evidence is these words, at their first mention."""
+    model = tiny_model()
+    model.predict = lambda questions, passages, **settings: [
+        [made_answer("yes", value=None, evidence=[cited(passages[0].context, words)], **fields)]
+    ]
+    documents = Documents(path)
+    answer = documents.ask("Is it so?", model)
+    tables = tables_in_documents(documents, answer["context"], answer["evidence"])
+    return show_answer(answer, "Is it so?", answer["context"], tables)
+
+
+def test_a_statement_shows_its_sentence_under_its_heading(tmp_path):
+    shown = shown_from(write_reports(tmp_path) / "staff.docx", "Apprentices train for two years.", type="statement")
+    assert "Yes or no, from the text" in shown
+    assert "<figcaption>staff.docx, under “Staff”<" in shown
+    assert ">The canteen at Mill Lane opened in March. <mark>Apprentices train for two years.</mark></div>" in shown
+
+
+def test_a_sheets_title_and_cells_are_named_and_drawn_as_the_sheet_has_them(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[None, "Counted by Orla"], [], [None, "No.", "Site", "Staff"], [None, 1, "Elm | Ash Row", 46]]:
+        book.active.append(row)
+    book.active.append([None, 2, "Mill Lane", 31])
+    book.save(path := tmp_path / "staff.xlsx")
+    assert "<figcaption>staff.xlsx, sheet Sheet, cell B1<" in shown_from(path, "Orla")
+    shown = shown_from(path, "Ash")
+    assert "<figcaption>staff.xlsx, sheet Sheet, cell C4<" in shown
+    assert drawn(shown) == ["|B|C|D", "3|No.|Site|Staff", "4|1|Elm | <mark>Ash</mark> Row|46", "5|2|Mill Lane|31"]
 
 
 def test_an_answer_from_part_of_a_document_says_how_much_was_read():
@@ -104,9 +153,12 @@ def test_a_long_sheet_is_answered_with_its_query_and_its_cell(uploaded, tmp_path
     question, table = "Who paid most?", orders(300)
     model = steered({question: "SELECT Customer FROM t ORDER BY Amount DESC LIMIT 1"})
     (path := tmp_path / "orders.csv").write_text(text := "\n".join(map(",".join, table)))
-    shown = Answerer(model, Documents).answer(question, text, str(path) if uploaded else None)
+    shown = Answerer(model, Documents).answer(question, text, [str(path)] if uploaded else None)
     assert "DESC LIMIT 1</p>" in shown
-    assert f'<td dir="auto"><mark>{max(table[1:], key=lambda row: float(row[6]))[1]}</mark></td>' in shown
+    best = max(table[1:], key=lambda row: float(row[6]))
+    gap, row, same_gap = drawn(shown)[2:]
+    assert row == f"{table.index(best) + 1}|…|<mark>{best[1]}</mark>|…|<mark>{best[6]}</mark>"
+    assert gap == same_gap == "…"
 
 
 def test_a_passage_that_the_model_truncates_is_said_to_be_cut():
@@ -178,7 +230,7 @@ def url(model):
 @pytest.fixture(scope="module")
 def expect():
     expect = pytest.importorskip("playwright.sync_api").expect
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=1000 * PATIENCE)
     return expect
 
 
@@ -189,7 +241,9 @@ def tab(expect, url):
         pytest.skip("Chromium is not on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=chromium, args=QUIET_BROWSER).new_page()
-        page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+        page.set_default_timeout(1000 * PATIENCE)
+        # Not a function, for which the page's own requests would be held up while a test waits outside Playwright.
+        page.route(re.compile(f"^(?!{re.escape(url)})"), lambda route: route.abort())
         page.goto(url, wait_until="domcontentloaded")
         page.get_by_text("A calculation").click()
         expect(page.locator("#context")).to_contain_text("census")
@@ -248,9 +302,7 @@ def test_a_visitors_text_stays_text(page, expect, model):
 def test_a_pasted_table_is_shown_as_one_with_its_cells_named(page, expect, name, table):
     ask(page, f"How many kites and oars are in the {name}?", table)
     expect(page.locator("#question")).to_contain_text(name)
-    expect(page.locator("#evidence").locator("th, td")).to_have_text(
-        ["Item", "Sold", "<b>Kites</b>", "31", "Oars", "12"]
-    )
+    expect(page.locator("#evidence [dir]")).to_have_text(["Item", "Sold", "<b>Kites</b>", "31", "Oars", "12"])
     expect(page.locator("#evidence mark")).to_have_text(["31", "12"])
     expect(page.locator("figcaption")).to_have_text("In the table, cells B2, B3")
 
@@ -268,14 +320,39 @@ def test_an_uploaded_document_is_answered_with_its_page_and_cells_until_an_examp
     ("name", "content", "message"),
     [
         ("old.doc", b"\xd0\xcf\x11\xe0", r"^old\.doc: \.doc files cannot be read\. Save it as \.docx\.$"),
+        ("menu.txt", "Café, 3 €".encode("cp1252"), r"^menu\.txt: this is not .* Save the file as UTF-8\.$"),
         ("new.pdf", b"%PDF-1.4", r"needs an extra .* pip install"),
     ],
 )
-def test_a_file_that_cannot_be_read_gets_its_message(page, expect, monkeypatch, name, content, message):
+def test_a_file_that_cannot_be_read_gets_its_message_at_once(page, expect, monkeypatch, name, content, message):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     upload(page, expect, {"name": name, "mimeType": "application/octet-stream", "buffer": content})
-    ask(page, "Who?")
     expect(page.locator("#result .note")).to_have_text(re.compile(message))
+
+
+def test_several_files_are_asked_together_and_no_result_outlasts_its_files(page, expect, tmp_path):
+    ask(page, "How many before?", "Ann had 31 and Bo had 12.")
+    expect(page.locator("#question")).to_have_text("How many before?")
+    texts = {"ann.md": b"# Kites\n\nAnn had 31 kites.", "old.doc": b"\xd0\xcf\x11\xe0", "bo.txt": b"Bo had 12 kites."}
+    upload(page, expect, [{"name": name, "mimeType": "text/plain", "buffer": text} for name, text in texts.items()])
+    expect(page.locator("#summary")).to_contain_text("old.doc: .doc files cannot be read")
+    page.get_by_label("Remove this file").nth(1).click()
+    expect(page.locator("#summary")).to_have_text("Read 2 files. Type a question.")
+    ask(page, "How many kites had Ann and Bo?")
+    expect(page.locator("figcaption").first).to_have_text(re.compile(r"^(ann\.md, under “Kites”|bo\.txt)$"))
+    page.locator("#upload").get_by_label("Clear").click()
+    expect(page.locator("#summary")).to_have_count(0)
+
+
+def test_on_a_phone_no_marked_cell_of_a_wide_table_is_off_the_edge(page, expect):
+    page.set_viewport_size(PHONE)
+    header = ["Site", *(f"Quarterly {name}" for name in ("rent", "pay", "power", "freight", "repairs", "insurance"))]
+    row = ["Northamptonshire distribution centre", *(f"{n}2,345,678" for n in range(1, 7))]
+    ask(page, "How much in all?", "\n".join(map("\t".join, [header, row, ["Elm Row", *"------"]])))
+    expect(page.locator("#question")).to_have_text("How much in all?")
+    assert page.locator("#evidence mark").count() > 1
+    overflows = page.locator("html, figure").evaluate_all("nodes => nodes.map(n => n.scrollWidth - n.clientWidth)")
+    assert set(overflows) == {0}
 
 
 def test_evidence_far_down_a_long_text_is_in_view(page, expect):
@@ -293,7 +370,7 @@ def held(model, monkeypatch):
 
     def slow_predict(*arguments, **keywords):
         held.started.set()
-        held.release.wait(60)
+        held.release.wait(PATIENCE)
         return predict(*arguments, **keywords)
 
     monkeypatch.setattr(model, "predict", slow_predict)
@@ -318,7 +395,7 @@ def test_on_a_phone_the_wait_and_then_the_answer_come_into_view_and_a_long_addre
 def test_a_question_sent_while_another_is_running_is_answered(page, expect, held):
     ask(page, "The first?", "Ann had 31 and Bo had 12.")
     expect(page.locator("#result .progress-text")).to_be_visible()
-    assert held.started.wait(30)
+    assert held.started.wait(PATIENCE)
     ask(page, "The second?")
     held.release.set()
     expect(page.locator("#question")).to_have_text("The second?")

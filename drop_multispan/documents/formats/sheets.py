@@ -61,10 +61,14 @@ def _table_blocks(rows: list[Row], columns: list[int]) -> list[Block]:
     opening = {row.number: row.cells for row in rows[:_OPENING_ROWS]}
     numbers = range(top, min(rows[-1].number + 1, top + _OPENING_ROWS))
     header = top + count_title_rows([opening.get(number, empty) for number in numbers])
-    titles = [Paragraph("".join(row.cells)) for row in rows if row.number < header]
+    titles = [_title(row, columns) for row in rows if row.number < header]
     filled = rows[len(titles) :]
     used = _columns_used(filled)
     return [*titles, table_of(_within(filled, used))._replace(columns=columns[used.start : used.stop])]
+
+
+def _title(row: Row, columns: list[int]) -> Paragraph:
+    return Paragraph("".join(row.cells), row=row.number, column=columns[_columns_used([row]).start])
 
 
 def _columns_used(rows: list[Row]) -> range:
