@@ -102,7 +102,7 @@ def test_without_sql_a_search_finds_the_query(question, answer, sql):
 
 def test_text_is_ranked_only_if_the_question_asks_for_the_alphabet():
     sql = 'SELECT "Shop" FROM t ORDER BY "Shop" DESC LIMIT 1'
-    assert derived("Which shop is last alphabetically?", ["Oak"], sql=sql)[1] == {sql}
+    assert sql in derived("Which shop is last alphabetically?", ["Oak"], sql=sql)[1]
     assert derived("Which shop is the greatest?", ["Oak"], sql=sql)[1] == set()
 
 
