@@ -4,6 +4,7 @@ import argparse
 import json
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from ..data.reading.questions import read_examples
 from ..files.atomic import write_text
@@ -31,7 +32,8 @@ def run(args: argparse.Namespace) -> int:
             raise InputError(f"{args.drop} has none of the passages that questions were written on.")
     if args.tables:
         rows = read_table(args.tables, [TABLE], ReadOptions()).rows
-        sets["sheets"] = list(on_open_tables({row.cells.get("id"): row.cells.get("table") for row in rows}))
+        tables: dict[Any, Any] = {row.cells.get("id"): row.cells.get("table") for row in rows}
+        sets["sheets"] = list(on_open_tables(tables))
         if not sets["sheets"]:
             raise InputError(f"{args.tables} has none of the tables that questions were written on.")
     paths = {name: args.folder / f"written_{name}.jsonl" for name in sets}
