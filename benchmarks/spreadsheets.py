@@ -94,8 +94,8 @@ def as_table_file(path: Path) -> None:
 
 
 def as_document(path: Path) -> None:
-    [chunk] = Documents(path)._search(for_queries=True).chunks
-    assert chunk.long_table is not None
+    chunk = Documents(path)._documents[0].table_to_query(0)
+    assert chunk is not None and chunk.long_table is not None
     chunk.long_table.sheet.execute("SELECT 1")
 
 

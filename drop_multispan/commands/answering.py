@@ -80,14 +80,14 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     for name, argument in ARGUMENTS.items():
         form: dict[str, Any] = {"type": argument.kind, "choices": argument.choices or None}
         if argument.kind is bool:
-            form = {"type": _true_or_false, "metavar": "true|false"}
+            form = {"type": true_or_false, "metavar": "true|false"}
         elif argument.kind == list[str]:
             form = {"nargs": "+"}
         if name not in _LIMITS:
             group.add_argument(f"--{name}", help=argument.help.replace("%", "%%"), **form)
 
 
-def _true_or_false(text: str) -> bool:
+def true_or_false(text: str) -> bool:
     if text.lower() not in ("true", "false"):
         raise argparse.ArgumentTypeError(f"expected true or false, not {text!r}")
     return text.lower() == "true"

@@ -45,15 +45,18 @@ def format_answer(
 
 def format_document_answer(answer: DocumentAnswer, question: str, colour: bool = False) -> str:
     """The same for an answer of `Documents`: each line of evidence is under its document, page and sheet."""
+    return "\n".join([*_headline(answer), *evidence_lines(answer, question, colour), *_notes(answer)])
 
+
+def evidence_lines(answer: DocumentAnswer, question: str, colour: bool = False) -> list[str]:
     def title_and_text(item: EvidenceItem) -> tuple[str, str]:
         title = with_role(item, place_in(item["document"] or "the question", item))
         return printable(title), question if item["source"] == "question" else answer["context"]
 
-    lines = _headline(answer)
+    lines = []
     for (title, text), evidence in grouped(_shown(answer), title_and_text).items():
         lines += [f"  {title}", *_quoted_lines(text, evidence, colour)]
-    return "\n".join([*lines, *_notes(answer)])
+    return lines
 
 
 def _shown(answer: Answer) -> list[EvidenceItem]:

@@ -30,6 +30,7 @@ class Chunk(NamedTuple):
     blocks: Sequence[Paragraph | Table]
     tokens: int  # without the headings
     long_table: LongTable | None = None  # of which the one block has only the first rows
+    cut_from: LongTable | None = None  # a table longer than a window, of which the one block has some rows
 
     @property
     def text(self) -> str:
@@ -41,6 +42,26 @@ class Chunk(NamedTuple):
         return self._replace(blocks=[table], tokens=_estimated_tokens(table))
 
     @property
+    def page(self) -> int | None:
+        first = self.blocks[0]
+        return [*first.body, *first.header][0].page if isinstance(first, Table) else first.page
+
+    def for_question(self, question: str, read_all: bool = False) -> "Chunk":
+        """An uncut table with the rows that the question names, or all. Any other chunk stays as it is."""
+        if (long_table := self.long_table) is None:
+            return self
+        if read_all:
+            return self.holding(long_table.with_rows(long_table.table.body)._replace(goes_on=False))
+        return self.holding(long_table.with_rows(long_table.rows_named(question)))
+
+    def to_query(self) -> "Chunk | None":
+        """The one chunk that stands for its whole table, if a model that can query should."""
+        if self.cut_from is None:
+            return self if self.long_table else None
+        whole = _uncut(self.document, self.headings, self.cut_from)
+        return whole if whole.tokens > REPORT_WINDOWS * WINDOW_TOKENS or self.cut_from.sheet.is_list else None
+
+    @property
     def continues_table(self) -> bool:
         return _is_later_rows(self.blocks[0])
 
@@ -50,29 +71,31 @@ def count_tokens(text: str) -> int:
     return len(_TOKEN.findall(text))
 
 
-def chunks_of(document: str, blocks: Sequence[Block], for_queries: bool = False) -> Iterator[Chunk]:
-    """`for_queries` says that the model can query a table, which then need not be cut up."""
+def chunks_of(document: str, blocks: Sequence[Block]) -> Iterator[Chunk]:
     for headings, section in _sections(blocks):
         usual: list[Paragraph | Table] = []
         for block in section:
-            if isinstance(block, Table) and (long_table := _as_long_table(block, for_queries)):
+            if isinstance(block, Table) and (long_table := _as_long_table(block)):
                 yield from _grouped(document, headings, usual)
-                opening, usual = long_table.with_rows(block.body[:OPENING_ROWS]), []
-                yield Chunk(document, headings, [opening], _estimated_tokens(block), long_table)
+                usual = []
+                if len(block.body) > MAX_ROWS_IN_CHUNKS:
+                    yield _uncut(document, headings, long_table)
+                else:
+                    yield from (chunk._replace(cut_from=long_table) for chunk in _grouped(document, headings, [block]))
             else:
                 usual.append(block)
         yield from _grouped(document, headings, usual)
 
 
-def _as_long_table(table: Table, for_queries: bool) -> LongTable | None:
+def _as_long_table(table: Table) -> LongTable | None:
     long_table = LongTable(table)
-    if len(table.body) <= OPENING_ROWS or not long_table.can_be_queried:
-        return None
-    if len(table.body) > MAX_ROWS_IN_CHUNKS:
-        return long_table
-    if not for_queries or (tokens := _estimated_tokens(table)) <= WINDOW_TOKENS:
-        return None
-    return long_table if tokens > REPORT_WINDOWS * WINDOW_TOKENS or long_table.sheet.is_list else None
+    is_long = len(table.body) > OPENING_ROWS and _estimated_tokens(table) > WINDOW_TOKENS
+    return long_table if is_long and long_table.can_be_queried else None
+
+
+def _uncut(document: str, headings: tuple[Heading, ...], long_table: LongTable) -> Chunk:
+    opening = long_table.with_rows(long_table.table.body[:OPENING_ROWS])
+    return Chunk(document, headings, [opening], _estimated_tokens(long_table.table), long_table)
 
 
 def _estimated_tokens(table: Table) -> int:

@@ -1,13 +1,13 @@
 """Chunks written out as one text for the model, and the way back from that text to documents, pages and cells."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.answers import EvidenceItem
 from ..model.tables.table import Place, PlacedTable
 from ..model.text.passage import Passage
-from .blocks import Block, Heading, Paragraph, Row, Table
+from .blocks import MAX_HEADING_CHARS, Block, Heading, Paragraph, Row, Table
 
 if TYPE_CHECKING:  # it brings in the model, which writing out a file does not need
     from .chunks import Chunk
@@ -44,6 +44,11 @@ class _Writer:
 
     def start_document(self, name: str) -> None:
         self.document, self._sheet, self._heading = name, None, None
+        self._start_section()
+
+    def skip(self) -> None:
+        """Text is left out here, so what follows goes on with no paragraph or table, and takes no scale from above."""
+        self._last = None
         self._start_section()
 
     def write(self, block: Block) -> None:
@@ -127,25 +132,27 @@ def write_blocks(blocks: Iterable[Block]) -> str:
 
 
 class Excerpt:
-    """Consecutive chunks, under their headings."""
+    """Runs of consecutive chunks, under their headings. `labels` has, by its path, what to write above a document."""
 
-    def __init__(self, chunks: Sequence["Chunk"]) -> None:
-        self.chunks = chunks
+    def __init__(self, *runs: Sequence["Chunk"], labels: Mapping[str, Heading | Paragraph] | None = None) -> None:
         writer = _Writer()
-        above: Sequence[Heading] = ()
-        for chunk in chunks:
-            if chunk.document != writer.document:
-                writer.start_document(chunk.document)
-                above = ()
-            for heading in chunk.headings:
-                if not any(heading is written for written in above):
-                    writer.write(heading)
-            above = chunk.headings
-            for block in chunk.blocks:
-                writer.write(block)
+        above: Sequence[Block] = ()
+        for run in runs:
+            writer.skip()
+            for chunk in run:
+                if chunk.document != writer.document:
+                    writer.start_document(chunk.document)
+                    label, above = (labels or {}).get(chunk.document), ()
+                    if label and label.text not in _first_line(chunk):
+                        writer.write(label)
+                for heading in chunk.headings:
+                    if not any(heading is written for written in above):
+                        writer.write(heading)
+                above = chunk.headings
+                for block in chunk.blocks:
+                    writer.write(block)
         self.passage, self._origins = writer.passage(), writer.origins
         self.text = self.passage.context
-        self.cuts_a_table = not all(table.whole for table in self.passage.placed or ())
 
     def located(self, evidence: EvidenceItem) -> EvidenceItem:
         located: EvidenceItem = {**evidence, "document": None, "page": None}
@@ -160,3 +167,7 @@ class Excerpt:
             if origin.row is not None and origin.column is not None:
                 located.update({"row": origin.row, "column": origin.column})
         return located
+
+
+def _first_line(chunk: "Chunk") -> str:
+    return chunk.headings[0].text if chunk.headings else chunk.text[:MAX_HEADING_CHARS]

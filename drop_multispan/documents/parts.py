@@ -1,4 +1,4 @@
-"""What the model is given of a hit: an excerpt, or a long table as a sheet."""
+"""What the model is given as one passage: excerpts of one or more documents, or a long table as a sheet."""
 
 from collections.abc import Sequence
 
@@ -7,36 +7,46 @@ from ..model.text.passage import Passage
 from .choosing import Reading
 from .chunks import Chunk
 from .excerpts import Excerpt
+from .gathering import Stretch
+from .identity import labels_of
 from .long_tables import LongTable
+from .search import Match
 
 
-class Part:
-    """A model that cannot query is given those rows of a long table that the question names, or with `read_all` all."""
+class ReadPart:
+    """Of an uncut table it has the rows that the question names, or with `read_all` all."""
 
-    def __init__(self, chunks: Sequence[Chunk], question: str, queries: bool, read_all: bool) -> None:
-        self.chunks = chunks
-        self._queried = chunks[0].long_table if queries and len(chunks) == 1 else None
-        if self._queried:
-            self.passage = _sheet_passage(self._queried)
-        else:
-            self.chunks = [_to_be_read(chunk, question, read_all) for chunk in chunks]
-            self._excerpt = Excerpt(self.chunks)
-            self.passage = self._excerpt.passage
+    def __init__(
+        self, stretches: Sequence[Stretch], question: str, read_all: bool = False, best: Match | None = None
+    ) -> None:
+        runs = [[chunk.for_question(question, read_all) for chunk in stretch.chunks] for stretch in stretches]
+        labels = labels_of({stretch.document.path: stretch.document.blocks for stretch in stretches})
+        self._excerpt = Excerpt(*runs, labels=labels)
+        self._tokens = sum(chunk.tokens for run in runs for chunk in run)
+        self._lacks_rows = best is not None and _lacks_rows(best, stretches)
+        self.passage = self._excerpt.passage
 
-    def reading(self, answers: Sequence[Answer], weight: float, all_tokens: int) -> Reading:
-        share = sum(chunk.tokens for chunk in self.chunks) / all_tokens
-        if not self._queried:
-            return Reading(self._excerpt, weight, share, answers)
-        excerpt, written = _with_rows_used(self.chunks[0], self._queried, answers)
-        return Reading(excerpt, weight, share, written, is_queried=True)
+    def reading(self, answers: Sequence[Answer], all_tokens: int) -> Reading:
+        return Reading(self._excerpt, min(self._tokens / all_tokens, 1), answers, self._lacks_rows)
 
 
-def _to_be_read(chunk: Chunk, question: str, read_all: bool) -> Chunk:
-    if (long_table := chunk.long_table) is None:
-        return chunk
-    if read_all:
-        return chunk.holding(long_table.with_rows(long_table.table.body)._replace(goes_on=False))
-    return chunk.holding(long_table.with_rows(long_table.rows_named(question)))
+class QueriedPart:
+    def __init__(self, chunk: Chunk) -> None:
+        assert chunk.long_table is not None
+        self._chunk, self._table = chunk, chunk.long_table
+        self.passage = _sheet_passage(self._table)
+
+    def reading(self, answers: Sequence[Answer], all_tokens: int) -> Reading:
+        excerpt, written = _with_rows_used(self._chunk, self._table, answers)
+        return Reading(excerpt, self._chunk.tokens / all_tokens, written, lacks_rows=False)
+
+
+Part = ReadPart | QueriedPart
+
+
+def _lacks_rows(match: Match, stretches: Sequence[Stretch]) -> bool:
+    read = {number for stretch in stretches if stretch.document is match.document for number in stretch.numbers}
+    return bool(match.chunk.long_table) or not read.issuperset(match.document.table_of(match.number))
 
 
 def _sheet_passage(long_table: LongTable) -> Passage:

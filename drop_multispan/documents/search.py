@@ -1,128 +1,165 @@
-"""Finding the chunks for a question, by BM25, and the neighbours to read with each."""
+"""Ranking the chunks of some documents for a question, by their words, their meaning and their document."""
 
 import math
-import threading
-import unicodedata
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
-from pathlib import Path
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-import regex
+from tqdm.auto import tqdm
 
-from .chunks import Chunk, count_tokens
-from .extra import library
+from . import by_meaning
+from .by_words import K1, TermCounts, rarity
+from .chunks import Chunk
+from .document import Document
+from .identity import IN_NAME
+from .terms import numbered, stems_of, with_dates_spelled, words_of
 
-# These were chosen for recall on SQuAD questions that the benchmark does not score.
-K1, B = 0.9, 0.6
-PAIR_WEIGHT = 0.3  # of two words in a row, against 1 for a word
-EXCERPT_TOKENS = 400  # so that an excerpt and its question fit one window of 512
+# A score is in standard deviations of the chunks' scores by words. Those by meaning count as much.
+# The weights were chosen on documents made from the training files of CUAD, TAT-QA, FinQA and SQuAD.
+OPENING_WEIGHT, MOST_FOR_OPENING = 20, 5
+IDENTITY_WEIGHT = 1.0
 
-_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\d+(?:[.,]\d+)*|\p{L}+")
-_ACCENT = regex.compile(r"\p{Mn}")
-_STOP_WORDS = frozenset(
-    regex.findall(
-        r"\w+",
-        "a an and are as at be been by did do does for from had has have how in is it its many much of on or s that "
-        "the their there this to was were what when where which who whom whose why with",
-    )
+# The more a question is like one of these, the more a document's opening is favoured.
+ABOUT_THE_DOCUMENT = (
+    "What is the title of this document?",
+    "What is the date of this document?",
+    "Who wrote this document?",
+    "Who are the parties?",
 )
+USUAL_LIKENESS = 0.3  # to those, of a question about something else; a likeness is the cosine of two vectors
+UNRELATED_LIKENESS = 0.2  # of a question to a chunk
+TWIN_SHARE = 0.7  # of their words that two chunks have in common, if one is the other in another year's report
+MOST_OF_ONE_TABLE = 3  # matches in a table that is too long to be one passage
+MOST_LOOKED_AT = 50  # chunks for each one that is wanted, since a folder can hold thousands of twins
+PROGRESS_DELAY = 2  # seconds
 
 
-class Hit(NamedTuple):
-    """`chunks` are indices. `match` is the best one's score, as a share of the best score of all, or 0."""
+class Match(NamedTuple):
+    document: Document
+    number: int  # of the chunk, in its document
+    score: float
+    scores: np.ndarray  # of all its document's chunks
 
-    chunks: range
-    match: float
+    @property
+    def chunk(self) -> Chunk:
+        return self.document.chunks[self.number]
+
+
+class Ranking(NamedTuple):
+    """The best first. It `is_arbitrary` if nothing has a word of the question or is near it in meaning."""
+
+    matches: list[Match]
+    is_arbitrary: bool
 
 
 class Index:
-    def __init__(self, chunks: Sequence[Chunk]) -> None:
-        self._chunks = chunks
-        self._stemmer = library("Stemmer", "Searching documents").Stemmer("english")
-        self._one_at_a_time = threading.Lock()  # the stemmer keeps a state
-        terms = []
-        for chunk in chunks:
-            titles = [Path(chunk.document).stem, *(heading.text for heading in chunk.headings)]
-            terms.append(self._terms(" ".join([*titles, chunk.text])))
-        self._words, self._pairs = _Bm25(terms), _Bm25([_pairs(words) for words in terms])
-        self._follows = [
-            before.document == after.document and not (before.long_table or after.long_table)
-            for before, after in pairwise(chunks)
-        ]
-        self._long_tables = {index: chunk.long_table for index, chunk in enumerate(chunks) if chunk.long_table}
-        self._terms_of_tables = {index: set(terms[index]) for index in self._long_tables}
-        starts = [index for index, chunk in enumerate(chunks) if not chunk.continues_table]
-        runs = [range(start, stop) for start, stop in pairwise([*starts, len(chunks)])]
-        self._whole_table = [run for run in runs for _ in run]  # for each chunk, all those that its table is cut into
+    def __init__(self, documents: Sequence[Document], uses_meaning: bool) -> None:
+        self.documents, self._uses_meaning = documents, uses_meaning
+        sizes = [len(document.outline.tokens) for document in documents]
+        self._firsts = np.cumsum([0, *sizes])
+        self._owners = np.repeat(np.arange(len(documents)), sizes)
+        self._counts = TermCounts.joined([document.counts for document in documents])
+        self.tokens = sum(sum(document.outline.tokens) for document in documents)
+        self._in_opening = np.concatenate(
+            [np.arange(size) < document.outline.opening_chunks for document, size in zip(documents, sizes, strict=True)]
+        )
 
-    def find(self, question: str, count: int, table_tokens: int) -> list[Hit]:
-        """Up to `count` excerpts that share no chunk, the best first. A table of up to `table_tokens` is not cut."""
-        scores = self._scores(question)
-        best = scores.max()
-        left = scores.copy()
-        hits: list[Hit] = []
-        while len(hits) < count and left[index := int(left.argmax())] >= 0:
-            chunks = self._with_whole_tables(self._around(index, left), table_tokens)
-            hits.append(Hit(chunks, float(scores[index] / best) if best else 0.0))
-            left[chunks.start : chunks.stop] = -1
-        return hits
+    def rank(self, question: str, count: int, words_suffice: bool = False) -> Ranking:
+        """Up to `count` chunks, of different passages. With `words_suffice`, no model is used."""
+        spelled = with_dates_spelled(question)
+        by_words = self._counts.scores(spelled) + self._named_in_uncut_tables(question)
+        named = self._named(spelled)
+        scores = _standardised(by_words) + IDENTITY_WEIGHT * _identity_scores(named)[self._owners]
+        is_arbitrary = not (by_words.any() or named.any())
+        if self._uses_meaning and not words_suffice:
+            [asked] = by_meaning.embed_questions([spelled])
+            likeness = self._vectors @ asked
+            scores += _standardised(likeness) + _favour_for_opening(asked) * self._in_opening
+            is_arbitrary = is_arbitrary and bool(likeness.max() < UNRELATED_LIKENESS)
+        return Ranking(self._best(scores, named, count), is_arbitrary)
 
-    def _scores(self, question: str) -> np.ndarray:
-        terms = self._terms(question)
-        scores = self._words.scores(terms) + PAIR_WEIGHT * self._pairs.scores(_pairs(terms))
-        of_a_rare_word = math.log(1 + len(self._chunks)) / (1 + K1)
-        for index, table in self._long_tables.items():  # most of its cells are not in the index
-            named = set(self._terms(" ".join(table.values_named(question))))
-            scores[index] += of_a_rare_word * len(named - self._terms_of_tables[index])
+    @cached_property
+    def _vectors(self) -> np.ndarray:
+        embed_all(self.documents)
+        return np.concatenate([document.embed() for document in self.documents], dtype=np.float32)
+
+    def _named_in_uncut_tables(self, question: str) -> np.ndarray:
+        """Most cells of such a table are not in the index. Each word of one that is named counts as a rare word."""
+        scores = np.zeros(len(self._owners))
+        for document, first in zip(self.documents, self._firsts, strict=False):
+            for number in document.outline.uncut_tables:
+                if table := document.chunks[number].long_table:
+                    named = set(stems_of(" ".join(table.values_named(question))))
+                    unseen = named - set(stems_of(document.search_text(number)))
+                    scores[first + number] = len(unseen) * math.log(1 + len(scores)) / (1 + K1)
         return scores
 
-    def _around(self, index: int, scores: np.ndarray) -> range:
-        """The chunk and as many of its neighbours as fit, the better matches first. A negative score bars one."""
-        chunk = self._chunks[index]
-        room = EXCERPT_TOKENS - chunk.tokens - sum(count_tokens(heading.text) for heading in chunk.headings)
-        start, stop = index, index + 1
-        while True:
-            costs = {
-                neighbour: self._cost(neighbour, beside)
-                for neighbour, beside in ((start - 1, start), (stop, stop - 1))
-                if 0 <= neighbour < len(scores) and self._follows[min(neighbour, beside)] and scores[neighbour] >= 0
-            }
-            fitting = [neighbour for neighbour, cost in costs.items() if cost <= room]
-            if not fitting:
-                return range(start, stop)
-            chosen = max(fitting, key=lambda neighbour: scores[neighbour])
-            room -= costs[chosen]
-            start, stop = min(start, chosen), max(stop, chosen + 1)
+    def _named(self, question: str) -> np.ndarray:
+        """How strongly each of the question's words (a column) belongs to the identity of each document (a row)."""
+        terms = list(dict.fromkeys(numbered(stems_of(question))))
+        return np.array([[document.outline.identity.get(term, 0) for term in terms] for document in self.documents])
 
-    def _with_whole_tables(self, chunks: range, limit: int) -> range:
-        for table in (self._whole_table[chunks[0]], self._whole_table[chunks[-1]]):
-            if sum(self._chunks[index].tokens for index in table) <= limit:
-                chunks = range(min(chunks.start, table.start), max(chunks.stop, table.stop))
-        return chunks
-
-    def _cost(self, index: int, beside: int) -> int:
-        chunk, shown = self._chunks[index], self._chunks[beside].headings
-        return chunk.tokens + sum(count_tokens(heading.text) for heading in chunk.headings if heading not in shown)
-
-    def _terms(self, text: str) -> list[str]:
-        plain = text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
-        words = [word.replace(",", "") for word in _WORD.findall(plain) if word not in _STOP_WORDS]
-        with self._one_at_a_time:
-            return self._stemmer.stemWords(words)
+    def _best(self, scores: np.ndarray, named: np.ndarray, count: int) -> list[Match]:
+        """Of a passage that two documents have, only that of the one that the question names is kept."""
+        kept: list[tuple[int, Match]] = []
+        of_table: Counter[tuple[int, int]] = Counter()
+        for index in np.argsort(-scores, kind="stable")[: MOST_LOOKED_AT * count]:
+            owner = int(self._owners[index])
+            document, (first, stop) = self.documents[owner], self._firsts[owner : owner + 2]
+            match = Match(document, int(index - first), float(scores[index]), scores[first:stop])
+            table = document.table_of(match.number)
+            of_table[owner, table.start] += 1
+            if of_table[owner, table.start] > (1 if document.passage_of(match.number) == table else MOST_OF_ONE_TABLE):
+                continue
+            if any(_outnames(named[other], named[owner]) and _are_twins(match, rival) for other, rival in kept):
+                continue
+            kept = [
+                (other, rival)
+                for other, rival in kept
+                if not (_outnames(named[owner], named[other]) and _are_twins(match, rival))
+            ]
+            kept.append((owner, match))
+            if len(kept) == count:
+                break
+        return [match for _, match in kept]
 
 
-def _pairs(terms: list[str]) -> list[str]:
-    return [f"{first} {second}" for first, second in pairwise(terms)]
+def embed_all(documents: Sequence[Document]) -> None:
+    """Give their vectors to the documents that lack them, with a progress bar on a terminal."""
+    lacking = [document for document in documents if document.vectors is None]
+    total = sum(len(document.outline.tokens) for document in lacking)
+    with tqdm(total=total, desc="Indexing", unit="passage", disable=None, leave=False, delay=PROGRESS_DELAY) as bar:
+        for document in lacking:
+            document.embed(bar.update)
 
 
-class _Bm25:
-    def __init__(self, chunks: list[list[str]]) -> None:
-        self._index = library("bm25s", "Searching documents").BM25(k1=K1, b=B)
-        # The library needs a term in every chunk, and one in every question.
-        self._index.index([terms or ["?"] for terms in chunks], show_progress=False)
-        self._count = len(chunks)
+def _favour_for_opening(asked: np.ndarray) -> float:
+    likeness = (_about_the_document() @ asked).max()
+    return float(np.clip(OPENING_WEIGHT * (likeness - USUAL_LIKENESS), 0, MOST_FOR_OPENING))
 
-    def scores(self, terms: list[str]) -> np.ndarray:
-        return self._index.get_scores(list(dict.fromkeys(terms))) if terms else np.zeros(self._count)
+
+@cache
+def _about_the_document() -> np.ndarray:
+    return by_meaning.embed_questions(ABOUT_THE_DOCUMENT)
+
+
+def _standardised(scores: np.ndarray) -> np.ndarray:
+    return (scores - scores.mean()) / (scores.std() or 1)
+
+
+def _identity_scores(named: np.ndarray) -> np.ndarray:
+    """A word that every document has tells none apart."""
+    rarities = np.array([rarity(np.count_nonzero(column), len(named)) for column in named.T])
+    return (named - named.min(axis=0)) @ rarities / IN_NAME
+
+
+def _outnames(one: np.ndarray, other: np.ndarray) -> bool:
+    """The question says all of the one document that it says of the other, and more."""
+    return bool((one >= other).all() and (one > other).any())
+
+
+def _are_twins(one: Match, other: Match) -> bool:
+    first, second = (set(filter(str.isalpha, words_of(match.chunk.text))) for match in (one, other))
+    return len(first & second) > TWIN_SHARE * max(len(first), len(second))

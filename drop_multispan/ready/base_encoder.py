@@ -5,7 +5,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from huggingface_hub import hf_hub_download, snapshot_download
 
@@ -24,6 +24,10 @@ class BaseEncoder:
     name: str
     revision: str
     sha256: dict[str, str]
+
+    # For the messages.
+    NEEDED_AS: ClassVar[str] = "The ready model needs its encoder,"
+    PINNED_AS: ClassVar[str] = "the ready model was trained with"
 
     @classmethod
     def as_it_is_now(cls, name: str) -> "BaseEncoder":
@@ -46,7 +50,7 @@ class BaseEncoder:
         for path in paths:
             if _sha256(path) != self.sha256[path.name]:
                 raise InputError(
-                    f"{path} is not the file that the ready model was trained with: its hash differs. "
+                    f"{path} is not the file that {self.PINNED_AS}: its hash differs. "
                     f"Download it again:\n  {self._command} --force-download"
                 )
         return paths[0].parent
@@ -63,7 +67,7 @@ class BaseEncoder:
                 ) from error
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise InputError(
-                f"The ready model needs its encoder, {self.name}, which is not in the cache and cannot be downloaded. "
+                f"{self.NEEDED_AS} {self.name}, which is not in the cache and cannot be downloaded. "
                 f"On a machine with a network, run\n  {self._command}\n"
                 "and copy its Hugging Face cache (~/.cache/huggingface/hub, or HF_HUB_CACHE) to this one.\n"
                 f"The download ended with: {cause}"

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from ..model.answers import Answer
+from ..model.answers import Answer, DocumentAnswer
 from ..model.config.errors import InputError
 from ..model.config.version import __version__
 from ..model.table_task import TableAnswer, as_table_answer
@@ -34,7 +34,7 @@ _REFUSALS = {
     503: "The queue is full. Try again after `Retry-After` seconds.",
 }
 
-_Reply = Answer | list[Answer] | TableAnswer  # to one question
+_Reply = Answer | DocumentAnswer | list[Answer | DocumentAnswer] | TableAnswer  # to one question
 
 
 def build_app(answerer: Answerer, limits: Limits, worker: Executor | None = None) -> FastAPI:

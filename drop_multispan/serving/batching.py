@@ -11,7 +11,7 @@ from ..model.answers import Answer
 from ..model.text.passage import Passage
 from .stopping import stopped_by
 
-Row = tuple[str, Passage]  # a question, and what it is asked of
+Row = tuple[str, Passage | None]  # a question, and what it is asked of: None for the server's documents
 # From rows and their parameters to each row's answers.
 Answering = Callable[[Sequence[Row], Mapping[str, Any]], list[list[Answer]]]
 

@@ -33,7 +33,10 @@ Texts = Annotated[Annotated[str, Tag(_ONE)] | Annotated[list[str], Tag(_SEVERAL)
 
 
 class Input(BaseModel):
-    """A question with a context, a table or both. One text or table goes with every item of a list."""
+    """A question with a context, a table or both. One text or table goes with every item of a list.
+
+    A server that was started with --documents answers a question alone from them.
+    """
 
     model_config = ConfigDict(extra="allow")  # for `check_input_keys` to judge
 
@@ -46,8 +49,6 @@ class Input(BaseModel):
 
 class TableInput(BaseModel):
     """The inputs of the Hub's table-question-answering request."""
-
-    model_config = ConfigDict(extra="allow")
 
     query: Texts
     table: Any = Field(description="Named columns, or any other form of a table.")

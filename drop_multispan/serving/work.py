@@ -12,6 +12,7 @@ _CHARS_A_TOKEN = 4
 # A table that is queried costs its summary, and a pass over its cells that is this many times cheaper than reading.
 _SUMMARY_CHARS = 2000
 _QUERY_GAIN = 100
+_EXCERPT_CHARS = 3000  # about what is read of the server's documents for a question
 
 
 def work_of(rows: Sequence[Row], config: DropConfig) -> int:
@@ -19,6 +20,9 @@ def work_of(rows: Sequence[Row], config: DropConfig) -> int:
     sizes: dict[int, int] = {}  # by identity, as a table that many questions share is slow to measure and to hash
     work = 0.0
     for question, passage in rows:
+        if passage is None:
+            work += len(question) + _EXCERPT_CHARS * _times_read(question, config)
+            continue
         table = id(passage.table if passage.sheet is None else passage.sheet)
         if table not in sizes:
             sizes[table] = _table_characters(passage, config)
