@@ -5,9 +5,11 @@ import datasets
 import pytest
 from hypothesis import settings
 from runs import as_flags, write_drop
+from stand_in_embedder import BagOfWords
 from tiny import save_tiny_encoder, tiny_model
 
 from drop_multispan import DropModel, DropProcessor, generate
+from drop_multispan.documents import by_meaning
 from drop_multispan.ready import opening
 from drop_multispan.training import refitting
 
@@ -36,6 +38,12 @@ def own_cache(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def few_questions_for_scores(monkeypatch):
     monkeypatch.setattr(refitting, "LEAST_QUESTIONS_IN_ALL", 80)
+
+
+@pytest.fixture(autouse=True)
+def search_without_a_download(request, monkeypatch):
+    if not request.node.get_closest_marker("download"):
+        monkeypatch.setattr(by_meaning, "_embedder", BagOfWords)
 
 
 @pytest.fixture(scope="session")

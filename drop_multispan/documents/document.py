@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,6 @@ from .chunks import Chunk, chunks_of
 from .identity import Identity, identity_of
 from .terms import with_dates_spelled
 
-OPENING_TOKENS = 150  # chunks that start within these are the document's opening
 TABLE_TOKENS = 1500  # a table of up to this many is always read whole
 
 
@@ -26,11 +24,6 @@ class Outline(NamedTuple):
     tables: list[int]  # for each chunk, the first chunk of its table, or itself
     uncut_tables: list[int]  # the chunks that stand for a table whose rows are not indexed
     identity: Identity
-
-    @property
-    def opening_chunks(self) -> int:
-        starts = accumulate(self.tokens, initial=0)
-        return next((number for number, start in enumerate(starts) if start >= OPENING_TOKENS), len(self.tokens))
 
 
 class Document:

@@ -141,5 +141,6 @@ def _block(kind: str, fields: list[Any]) -> Block:
         body=[Row(*row) for row in table.body],
         captions=[Paragraph(*caption) for caption in table.captions],
         scale_note=table.scale_note and Paragraph(*table.scale_note),
+        columns=tuple(table.columns),
         conventions=Conventions(*table.conventions),
     )

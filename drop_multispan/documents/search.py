@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from .terms import numbered, stems_of, with_dates_spelled, words_of
 # A score is in standard deviations of the chunks' scores by words. Those by meaning count as much.
 # The weights were chosen on documents made from the training files of CUAD, TAT-QA, FinQA and SQuAD.
 OPENING_WEIGHT, MOST_FOR_OPENING = 20, 5
+OPENING_TOKENS = 400
 IDENTITY_WEIGHT = 1.0
 
 # The more a question is like one of these, the more a document's opening is favoured.
@@ -62,9 +63,7 @@ class Index:
         self._owners = np.repeat(np.arange(len(documents)), sizes)
         self._counts = TermCounts.joined([document.counts for document in documents])
         self.tokens = sum(sum(document.outline.tokens) for document in documents)
-        self._in_opening = np.concatenate(
-            [np.arange(size) < document.outline.opening_chunks for document, size in zip(documents, sizes, strict=True)]
-        )
+        self._in_opening = np.concatenate([_nearness_to_the_top(document) for document in documents])
 
     def rank(self, question: str, count: int, words_suffice: bool = False) -> Ranking:
         """Up to `count` chunks, of different passages. With `words_suffice`, no model is used."""
@@ -74,9 +73,9 @@ class Index:
         scores = _standardised(by_words) + IDENTITY_WEIGHT * _identity_scores(named)[self._owners]
         is_arbitrary = not (by_words.any() or named.any())
         if self._uses_meaning and not words_suffice:
-            [asked] = by_meaning.embed_questions([spelled])
+            asked, *about_the_document = by_meaning.embed_questions([spelled, *ABOUT_THE_DOCUMENT])
             likeness = self._vectors @ asked
-            scores += _standardised(likeness) + _favour_for_opening(asked) * self._in_opening
+            scores += _standardised(likeness) + _favour_for_opening(asked, about_the_document) * self._in_opening
             is_arbitrary = is_arbitrary and bool(likeness.max() < UNRELATED_LIKENESS)
         return Ranking(self._best(scores, named, count), is_arbitrary)
 
@@ -135,14 +134,15 @@ def embed_all(documents: Sequence[Document]) -> None:
             document.embed(bar.update)
 
 
-def _favour_for_opening(asked: np.ndarray) -> float:
-    likeness = (_about_the_document() @ asked).max()
+def _nearness_to_the_top(document: Document) -> np.ndarray:
+    """1 for the first chunk, falling to 0 at the end of the opening."""
+    starts = np.cumsum([0, *document.outline.tokens[:-1]])
+    return np.maximum(1 - starts / OPENING_TOKENS, 0)
+
+
+def _favour_for_opening(asked: np.ndarray, about_the_document: Sequence[np.ndarray]) -> float:
+    likeness = max(asked @ vector for vector in about_the_document)
     return float(np.clip(OPENING_WEIGHT * (likeness - USUAL_LIKENESS), 0, MOST_FOR_OPENING))
-
-
-@cache
-def _about_the_document() -> np.ndarray:
-    return by_meaning.embed_questions(ABOUT_THE_DOCUMENT)
 
 
 def _standardised(scores: np.ndarray) -> np.ndarray:

@@ -9,11 +9,10 @@ from tiny import tiny_model
 
 from drop_multispan import Documents, InputError
 from drop_multispan.documents import blocks, collection
-from drop_multispan.documents.choosing import INCOMPLETE, Reading, best_answers
-from drop_multispan.documents.chunks import Chunk, chunks_of, count_tokens
+from drop_multispan.documents.choosing import INCOMPLETE
+from drop_multispan.documents.chunks import chunks_of, count_tokens
 from drop_multispan.documents.excerpts import Excerpt, write_blocks
-from drop_multispan.documents.search import EXCERPT_TOKENS
-from drop_multispan.model.answers import declined
+from drop_multispan.documents.gathering import EXCERPT_TOKENS
 
 FILLER = "The weather stayed mild and nothing of note happened in the valley during that long and quiet week. " * 5
 
@@ -114,7 +113,7 @@ def test_the_config_s_min_score_applies_unless_declining_is_forbidden(diary, mod
     assert diary.ask("Otters?", wary, heads=["count"], handle_impossible_answer=False)["answers"]
 
 
-def test_the_share_and_the_caveat_are_those_of_the_excerpt_that_answered(diary, model):
+def test_the_share_and_the_caveat_are_those_of_what_was_read(diary, model):
     answer = diary.ask("How many weeks were mild?", model, heads=["count"])
     everything = diary.ask("How many weeks were mild?", model, heads=["count"], read_all=True)
     assert answer["share_read"] == pytest.approx(len(answer["context"]) / len(everything["context"]), rel=0.1)
@@ -137,42 +136,21 @@ def test_threads_that_ask_together_load_the_ready_model_once(diary, model, monke
     assert len(loads) == 1
 
 
-def chosen(*readings, min_score=0, field="answers"):
-    """Each reading is its weight, its answer and that answer's score, and perhaps the reason of an objection."""
-    excerpt = Excerpt([Chunk("a.txt", (), [blocks.Paragraph("Text.")], 2)])
-
-    def answer(text, score, objection=None):
-        given = {"answers": [text], "score": score, "value": None, "evidence": [], "reason": None, "notes": []}
-        if objection:
-            return declined(given | {"type": "operation", "notes": ["It cannot be right."]}, objection)
-        return given | {"type": "passage_span"} if text else declined(given | {"type": "no_answer"}, "not_found")
-
-    made = [Reading(excerpt, weight, 0.5, [answer(*rest)]) for weight, *rest in readings]
-    return [answer[field] for answer in best_answers(made, min_score, gathers_rows=False)]
+def test_excerpts_of_two_files_are_one_passage_and_the_score_is_the_model_s_own(tmp_path, model):
+    (tmp_path / "north.txt").write_text("Wardens counted 14 otters in the north.")
+    (tmp_path / "south.txt").write_text("Wardens counted 9 otters in the south.")
+    question = "How many more otters were in the north than in the south?"
+    answer = Documents(tmp_path).ask(question, model, heads=["operation"])
+    assert "14 otters" in answer["context"] and "9 otters" in answer["context"] and not answer["partial"]
+    assert answer["score"] == pytest.approx(model.predict(question, answer["context"], heads=["operation"])["score"])
 
 
-@pytest.mark.parametrize("reason", ["too_large", "not_found"])
-def test_an_objection_on_the_best_excerpt_stands(reason):
-    assert chosen((1, "4", 0.6, reason), (0.99, "7", 0.99), field="reason") == [reason]
-
-
-def test_a_table_that_is_too_large_is_the_reason_where_no_excerpt_answers():
-    assert chosen((1, "", 0.9), (0.5, "4", 0.6, "too_large"), field="reason") == ["too_large"]
-    assert chosen((1, "7", 0.9), (0.5, "4", 0.6, "too_large")) == [["7"]]
-
-
-def test_a_sure_decline_on_one_excerpt_does_not_beat_an_answer_on_another():
-    assert chosen((1, "", 0.99), (0.8, "Orla", 0.5)) == [["Orla"]]
-
-
-def test_a_sure_answer_on_a_poor_match_loses_to_an_answer_or_a_decline_on_the_best():
-    assert chosen((1, "4", 0.4), (0.2, "7", 0.99)) == [["4"], ["7"]]
-    assert chosen((1, "", 0.9), (0.06, "7", 0.6)) == [[]]
-    assert chosen((1, "", 0.9), (0.5, "7", 0.9), min_score=0.6) == [[]]
-
-
-def test_an_answer_that_two_excerpts_give_is_listed_once():
-    assert chosen((1, "Orla", 0.5), (0.9, "orla", 0.5), (0.9, "Bex", 0.2)) == [["Orla"], ["Bex"]]
+def test_parts_that_are_not_neighbours_join_no_sentence_and_make_no_whole_table():
+    rows = [blocks.Row([f"Plot {n}", str(n)], n) for n in range(150)]
+    first, *_, last = chunks_of("a", [blocks.Table(rows[:1], rows[1:])])
+    assert [table.whole for table in Excerpt([first], [last]).passage.placed] == [False, False]
+    first, *_, last = chunks_of("a", [blocks.Paragraph(FILLER * 6)])
+    assert Excerpt([first], [last]).text == f"{first.text}\n\n{last.text}"
 
 
 def test_in_a_folder_the_other_files_are_still_read(tmp_path, caplog):

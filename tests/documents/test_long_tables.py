@@ -71,3 +71,10 @@ def test_a_model_without_the_head_reads_the_row_that_is_named_and_gives_no_total
     documents, model = Documents(tmp_path), tiny_model(heads=["count"], table_features=True)
     assert "| A2345 | Buyer 2345x |" in documents.ask("What about A2345?", model)["context"]
     assert documents.ask("How many orders are in North?", model)["reason"] == "too_large"
+
+
+def test_a_table_that_cannot_be_read_whole_is_not_answered_for_by_a_weaker_passage(tmp_path):
+    write_csv(tmp_path / "orders.csv", orders(2500))
+    (tmp_path / "notes.txt").write_text("The canteen takes orders.")
+    answer = Documents(tmp_path).ask("What is the total amount of the orders?", tiny_model(heads=["no_answer", "count"]), heads=["no_answer"])
+    assert answer["reason"] == "too_large"

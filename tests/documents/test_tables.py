@@ -7,7 +7,7 @@ from reportlab.platypus import PageBreak, Table
 from tiny import tiny_model
 
 from drop_multispan import Documents
-from drop_multispan.documents import collection
+from drop_multispan.documents import gathering
 from drop_multispan.documents.chunks import chunks_of
 from drop_multispan.documents.excerpts import Excerpt
 from drop_multispan.documents.files import read_document
@@ -84,7 +84,7 @@ def test_one_last_row_on_the_next_page_belongs_to_its_table(tmp_path, read, styl
 
 
 def test_a_question_that_gathers_rows_has_a_longer_table_read_whole(tmp_path, model):
-    documents = Documents(write(tmp_path / "a.csv", stores(200)))
+    documents = Documents(write(tmp_path / "a.csv", stores(300)))
     assert documents.ask("What were the sales of Store 77?", model)["partial"]
     for question in ["What are the average sales?", "Which stores sold over 450?"]:
         assert documents.ask(question, model, heads=["no_answer"])["share_read"] == 1
@@ -92,7 +92,7 @@ def test_a_question_that_gathers_rows_has_a_longer_table_read_whole(tmp_path, mo
 
 @pytest.mark.parametrize("head", ["count", "no_answer"])
 def test_a_table_over_the_limit_gives_no_count(tmp_path, model, monkeypatch, head):
-    monkeypatch.setattr(collection, "GATHERED_TABLE_TOKENS", 500)
+    monkeypatch.setattr(gathering, "GATHERED_TABLE_TOKENS", 500)
     answer = Documents(write(tmp_path / "a.csv", stores(200))).ask("How many stores are there?", model, heads=[head])
     assert (answer["answers"], answer["reason"]) == ([], "too_large")
     assert answer["notes"] and answer["share_read"] < 0.5
