@@ -11,7 +11,7 @@ EXCERPT_TOKENS = 400  # so that the best excerpt and its question fit one window
 READ_TOKENS = 800  # and all the excerpts two windows
 SURELY_READ = 2  # excerpts that are read even if they are longer together
 GATHERED_TABLE_TOKENS = 8000  # a table up to this is whole, as the best match for a total, count, ranking or list
-WIDEST_GAP = 4.0  # a match whose score is further below the best is not read
+WIDEST_GAP = 3.0  # a match whose score is further below the best is not read
 
 
 class Stretch(NamedTuple):
