@@ -86,7 +86,10 @@ def main(argv: Sequence[str] | None = None) -> None:
 
         old, new = run(args.baseline, job), run(ROOT, job)
         report("A question, after indexing", old["others"] / later, new["others"] / later, "2")
-        for work, steps in (("from the program's start", ("start", "read", "first")), ("with the model loaded", ("read", "first"))):
+        for work, steps in (
+            ("from the program's start", ("start", "read", "first")),
+            ("with the model loaded", ("read", "first")),
+        ):
             seconds = (sum(times[step] for step in steps) for times in (old, new))
             report(f"The first question on {args.pages} pages, {work}", *seconds, "3")
 

@@ -15,6 +15,11 @@ RESULTS = [
     ["Operating profit", "1,130", "870"],
 ]
 STAFF = [["Site", "Employees"], ["Elm Row", "46"], ["Mill Lane", "31"], ["Quay Street", "18"]]
+INVOICES = [
+    ("1041", "Orchard Tools Ltd", "3 March 2024", "2 April 2024", "$1,260.00"),
+    ("1042", "Estuary Glass", "18 April 2024", "18 May 2024", "$4,815.50"),
+    ("1043", "Mill Lane Printers", "7 June 2024", "21 June 2024", "$392.40"),
+]
 
 
 def text(words, style="BodyText"):
@@ -34,7 +39,6 @@ def write_pdf(path, story, **options):
 
 
 def write_reports(folder):
-    """The folder of docs/how-to/documents.md."""
     folder.mkdir(exist_ok=True)
     history = (
         "Harbour Cider presses apples from its own orchards and from growers along the estuary. The firm was founded "
@@ -59,3 +63,20 @@ def write_reports(folder):
         "<p>The pickers brought in 640 tonnes of Dabinett apples and 215 tonnes of Kingston Black.</p>"
     )
     return folder
+
+
+def write_how_to_files(folder):
+    """All that docs/how-to/documents.md names but the file of questions."""
+    reports = write_reports(folder / "reports")
+    for name, year, tonnes in (("harvest.html", 2024, (640, 215)), ("harvest-2023.html", 2023, (590, 230))):
+        crop = "The pickers brought in {} tonnes of Dabinett apples and {} tonnes of Kingston Black.".format(*tonnes)
+        (reports / name).write_text(f"<!doctype html><h1>Harvest of {year}</h1><p>{crop}</p>")
+
+    (folder / "invoices").mkdir()
+    for number, supplier, date, due, total in INVOICES:
+        lines = [f"Invoice number: {number}", f"Supplier: {supplier}", "Bill to: Harbour Cider"]
+        lines += [f"Invoice date: {date}", f"Payment due: {due}"]
+        goods = float(total.strip("$").replace(",", "")) - 40
+        items = [["Item", "Amount"], ["Goods", f"${goods:,.2f}"], ["Delivery", "$40.00"], ["Total", total]]
+        story = [text("Invoice", "Title"), *map(text, lines), Table(items, style=GRID)]
+        write_pdf(folder / "invoices" / f"{number}.pdf", story)

@@ -38,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     paths = parser.add_argument("paths", metavar="PATH", nargs="+", help=f"A {FORMATS} file, or a folder of them.")
     paths.required = False  # with --questions, the first path takes the question's place
     parser.add_argument("--model", default=READY, help="A folder or Hub name. Default: ready.")
-    parser.add_argument("--json", action="store_true", help="Print the answer as one JSON object; with --each, one a file.")
+    parser.add_argument(
+        "--json", action="store_true", help="Print the answer as one JSON object; with --each, one a file."
+    )
     parser.add_argument(
         "--files", metavar="PATTERN", action="append", help="Only the files that match, such as '*2024*'. Repeatable."
     )

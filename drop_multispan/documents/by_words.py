@@ -44,7 +44,11 @@ class TermCounts(NamedTuple):
         order = np.argsort(terms, kind="stable")
         return cls(terms[order], chunks[order], counts[order], lengths)
 
-    def scores(self, question: str) -> np.ndarray:
+    def scores(self, question: str, passages: np.ndarray) -> np.ndarray:
+        """`passages` numbers the chunks from 0, with one number for all those of a table.
+
+        A term's rarity is that among passages, so that a header which each chunk repeats does not seem common.
+        """
         stems = stems_of(question)
         weights = dict.fromkeys(numbered(pairs_of(stems)), PAIR_WEIGHT)
         weights |= dict.fromkeys(numbered([*stems, *dates_of(question)]), 1.0)
@@ -54,7 +58,8 @@ class TermCounts(NamedTuple):
             key = np.uint32(term)
             found = slice(self.terms.searchsorted(key, "left"), self.terms.searchsorted(key, "right"))
             chunks, counts = self.chunks[found], self.counts[found]
-            scores[chunks] += weight * rarity(len(chunks), len(scores)) * counts / (counts + damping[chunks])
+            holding = len(np.unique(passages[chunks]))
+            scores[chunks] += weight * rarity(holding, passages[-1] + 1) * counts / (counts + damping[chunks])
         return scores
 
 

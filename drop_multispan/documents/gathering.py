@@ -45,7 +45,7 @@ def gather(matches: Sequence[Match], gathers_rows: bool) -> list[Stretch]:
 
 
 def _around(match: Match) -> range:
-    """The chunk and as many of its neighbours as fit, the better matches first."""
+    """The chunk and as many of its neighbours as fit, the better matches first. A long table keeps to itself."""
     chunks = match.document.chunks
     start, stop = match.number, match.number + 1
     if match.chunk.long_table:
@@ -55,7 +55,7 @@ def _around(match: Match) -> range:
         costs = {
             neighbour: _cost(chunks[neighbour], chunks[beside])
             for neighbour, beside in ((start - 1, start), (stop, stop - 1))
-            if 0 <= neighbour < len(chunks)
+            if 0 <= neighbour < len(chunks) and chunks[neighbour].cut_from is match.chunk.cut_from
         }
         fitting = [neighbour for neighbour, cost in costs.items() if cost <= room]
         if not fitting:

@@ -16,8 +16,9 @@ from .document import Document
 from .identity import IN_NAME
 from .terms import numbered, stems_of, with_dates_spelled, words_of
 
-# A score is in standard deviations of the chunks' scores by words. Those by meaning count as much.
+# A score is in standard deviations of the passages' scores by words, plus the same by meaning.
 # The weights were chosen on documents made from the training files of CUAD, TAT-QA, FinQA and SQuAD.
+LEAST_WORDS_SPREAD, LEAST_LIKENESS_SPREAD = 0.5, 0.08  # or two passages that match about as well would be far apart
 OPENING_WEIGHT, MOST_FOR_OPENING = 20, 5
 OPENING_TOKENS = 400
 IDENTITY_WEIGHT = 1.0
@@ -30,7 +31,7 @@ ABOUT_THE_DOCUMENT = (
     "Who are the parties?",
 )
 USUAL_LIKENESS = 0.3  # to those, of a question about something else; a likeness is the cosine of two vectors
-UNRELATED_LIKENESS = 0.2  # of a question to a chunk
+UNRELATED_LIKENESS = 0.15  # of a question to a chunk
 TWIN_SHARE = 0.7  # of their words that two chunks have in common, if one is the other in another year's report
 MOST_OF_ONE_TABLE = 3  # matches in a table that is too long to be one passage
 MOST_LOOKED_AT = 50  # chunks for each one that is wanted, since a folder can hold thousands of twins
@@ -62,22 +63,35 @@ class Index:
         self._firsts = np.cumsum([0, *sizes])
         self._owners = np.repeat(np.arange(len(documents)), sizes)
         self._counts = TermCounts.joined([document.counts for document in documents])
+        starts_passage = [
+            np.equal(document.outline.tables, range(len(document.outline.tables))) for document in documents
+        ]
+        self._passage_starts = np.flatnonzero(np.concatenate(starts_passage))
+        self._passages = np.cumsum(np.concatenate(starts_passage)) - 1
         self.tokens = sum(sum(document.outline.tokens) for document in documents)
         self._in_opening = np.concatenate([_nearness_to_the_top(document) for document in documents])
 
     def rank(self, question: str, count: int, words_suffice: bool = False) -> Ranking:
         """Up to `count` chunks, of different passages. With `words_suffice`, no model is used."""
         spelled = with_dates_spelled(question)
-        by_words = self._counts.scores(spelled) + self._named_in_uncut_tables(question)
+        by_words = self._counts.scores(spelled, self._passages) + self._named_in_uncut_tables(question)
         named = self._named(spelled)
-        scores = _standardised(by_words) + IDENTITY_WEIGHT * _identity_scores(named)[self._owners]
+        scores = (
+            self._standardised(by_words, LEAST_WORDS_SPREAD) + IDENTITY_WEIGHT * _identity_scores(named)[self._owners]
+        )
         is_arbitrary = not (by_words.any() or named.any())
         if self._uses_meaning and not words_suffice:
             asked, *about_the_document = by_meaning.embed_questions([spelled, *ABOUT_THE_DOCUMENT])
             likeness = self._vectors @ asked
-            scores += _standardised(likeness) + _favour_for_opening(asked, about_the_document) * self._in_opening
+            scores += self._standardised(likeness, LEAST_LIKENESS_SPREAD)
+            scores += _favour_for_opening(asked, about_the_document) * self._in_opening
             is_arbitrary = is_arbitrary and bool(likeness.max() < UNRELATED_LIKENESS)
         return Ranking(self._best(scores, named, count), is_arbitrary)
+
+    def _standardised(self, scores: np.ndarray, least_spread: float) -> np.ndarray:
+        """A table counts once, by its best chunk."""
+        of_passages = np.maximum.reduceat(scores, self._passage_starts)
+        return (scores - of_passages.mean()) / max(of_passages.std(), least_spread)
 
     @cached_property
     def _vectors(self) -> np.ndarray:
@@ -143,10 +157,6 @@ def _nearness_to_the_top(document: Document) -> np.ndarray:
 def _favour_for_opening(asked: np.ndarray, about_the_document: Sequence[np.ndarray]) -> float:
     likeness = max(asked @ vector for vector in about_the_document)
     return float(np.clip(OPENING_WEIGHT * (likeness - USUAL_LIKENESS), 0, MOST_FOR_OPENING))
-
-
-def _standardised(scores: np.ndarray) -> np.ndarray:
-    return (scores - scores.mean()) / (scores.std() or 1)
 
 
 def _identity_scores(named: np.ndarray) -> np.ndarray:

@@ -61,8 +61,8 @@ class Answer(TypedDict):
 class DocumentAnswer(Answer):
     """What `Documents.ask` returns."""
 
-    context: str  # the excerpt that gave the answer, which every `start` and `end` indexes
-    share_read: float  # that excerpt's share of the documents' text
+    context: str  # all that the model read for the answer, which every `start` and `end` indexes
+    share_read: float  # its share of the text that was searched
     partial: bool  # whether the documents have more text
 
 

@@ -2,16 +2,22 @@ import json
 import re
 import runpy
 import shlex
+import subprocess
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
+import openpyxl
 import pytest
 from made_answers import made_answer
-from made_documents import write_reports
+from made_documents import INVOICES, RESULTS, write_how_to_files, write_reports
 from tiny import tiny_model
 
 from drop_multispan import Documents, load
 from drop_multispan.cli import main
 from drop_multispan.display.terminal import format_document_answer
+from drop_multispan.files.writing import write_rows
 
 ROOT = Path(__file__).parents[2]
 
@@ -91,24 +97,89 @@ def test_evidence_is_shown_under_its_place_without_control_characters():
     ]
 
 
-def test_the_commands_of_the_how_to_page_run(run):
-    assert len(commands()) == 3
-    for command in commands():
-        assert "score" in run(*command).out
+def test_each_writes_a_row_for_each_file_with_evidence_and_no_formula(run, tmp_path):
+    (tmp_path / "=1+1.txt").write_text("=SUM(A1)")
+    (tmp_path / "asked.csv").write_text("note,question\nx,=Who?\ny,How many?\n")
+    flags = ["--each", "--questions", tmp_path / "asked.csv", "--heads", "passage_span", "--min_score", "0"]
+    run("ask", "reports", tmp_path / "=1+1.txt", "--output", tmp_path / "fields.xlsx", *flags)
+    sheet = openpyxl.load_workbook(tmp_path / "fields.xlsx").active
+    header, *rows = sheet.values
+    assert header[:5] == ("document", "=Who?", "How many?", "score: =Who?", "evidence: =Who?") and len(rows) == 4
+    assert rows[0][4].startswith("reports/annual-report.pdf, page ") and "[[" in rows[0][4]
+    assert all(cell.data_type != "f" for row in sheet for cell in row)
+
+    [printed] = map(json.loads, run("ask", "reports", "--files", "*.pdf", "--json", *flags).out.splitlines())
+    assert (printed["document"], printed["=Who?"]["text"]) == rows[0][:2]
+    assert "reports/staff.docx: Who?\n" in run("ask", "Who?", "--each", "reports").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("Who?", "PATH"),
+        ("Who? reports --output a.csv", "Add --each"),
+        ("Who? reports --each --output a.pdf", "end the name in"),
+        ("reports --each --questions missing.txt", "missing.txt"),
+        ("Who? reports --files *.xlsx", "matches no document"),
+        ("Who? {0} --each --output {0}/staff.csv", "is one of the documents"),
+    ],
+)
+def test_a_mistake_in_the_flags_is_named(run, tmp_path, capsys, arguments, message):
+    (tmp_path / "staff.csv").write_text("Site,Staff\nElm Row,46\n")
+    with pytest.raises(SystemExit, match="2"):
+        run("ask", *arguments.format(tmp_path).split())
+    assert message in capsys.readouterr().err
 
 
 @pytest.mark.download
-def test_the_how_to_page_gives_a_calculated_answer_with_its_page_and_cells(tmp_path, monkeypatch, capsys):
+def test_the_how_to_page_goes_from_a_folder_to_an_index_two_files_a_table_and_http(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    write_reports(tmp_path / "reports")
+    write_how_to_files(tmp_path)
+    asking, each, serving, *others = commands()
+    answer_shown, printed_by_python, questions = blocks("text")[:3]
 
     def without_score(printed):
         return re.sub(r"score [\d.]+", "", printed)
 
-    assert main(commands()[0]) == 0
-    assert without_score(capsys.readouterr().out) == without_score(blocks("text")[0])
-    exec(blocks("python")[0], {})
-    assert capsys.readouterr().out == blocks("text")[1]
+    assert main(asking) == 0
+    assert without_score(capsys.readouterr().out) == without_score(answer_shown)
+    assert len(list(Path("reports.index").iterdir())) == 4
+
+    exec(blocks("python")[0], names := {})
+    assert capsys.readouterr().out == printed_by_python
+
+    Path("fields.txt").write_text(questions)
+    assert main(each) == 0
+    assert [row[1:6] for row in openpyxl.load_workbook("fields.xlsx").active.values][1:] == INVOICES
+    assert all(main(command) == 0 for command in others)
+
+    body = shlex.split(re.search("^curl.*", "".join(blocks("sh")), re.M)[0])[-1]
+    command = [sys.executable, "-m", "drop_multispan", *serving, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            port = re.search(r"http://127\.0\.0\.1:(\d+)", server.stdout.readline())[1]
+            with closing(HTTPConnection("127.0.0.1", int(port), timeout=120)) as connection:
+                connection.request("POST", "/", body)
+                served = json.load(connection.getresponse())
+        finally:
+            server.kill()
+    assert all(served[name] == names["answer"][name] for name in ("text", "evidence", "context"))
+
+
+def test_the_benchmarks_on_real_files_mark_answers_passages_and_tables(home, tmp_path, capsys):
+    write_reports(tmp_path)
+    asked = [{"question": "Where is the canteen?", "answer": [answer]} for answer in ("mill  lane", "Dock Road")]
+    asked += [{"question": "Growth?", "answer": ["15%"], "exe_ans": "0.15476", "kind": "finqa"}]
+    write_rows(tmp_path / "questions.jsonl", [row | {"id": "q", "files": ["staff.docx"]} for row in asked])
+    names = runpy.run_path(str(ROOT / "benchmarks/real_documents.py"))
+    names["main"]([str(tmp_path), f"--model={home}/ready"])
+    assert names["accepted_answers"](asked[2]) == [["15%"], ["15.5%"]]
+
+    tables = [{"table": RESULTS}, {"table": RESULTS}]  # half of what is wanted is found
+    write_rows(tmp_path / "tables.jsonl", [{"file": "annual-report.pdf", "tables": tables}])
+    runpy.run_path(str(ROOT / "benchmarks/pdf_tables.py"))["main"]([str(tmp_path)])
+    printed = capsys.readouterr().out
+    assert "for 50% of 2 questions" in printed and "declined, of 3 questions" in printed and "cells: 0.667" in printed
 
 
 def test_the_benchmark_reports_both_targets(home, tmp_path, capsys):

@@ -138,7 +138,7 @@ def test_threads_that_ask_together_load_the_ready_model_once(diary, model, monke
 
 def test_excerpts_of_two_files_are_one_passage_and_the_score_is_the_model_s_own(tmp_path, model):
     (tmp_path / "north.txt").write_text("Wardens counted 14 otters in the north.")
-    (tmp_path / "south.txt").write_text("Wardens counted 9 otters in the south.")
+    (tmp_path / "south.txt").write_text("Wardens counted 9 otters in the south, below the weir.")
     question = "How many more otters were in the north than in the south?"
     answer = Documents(tmp_path).ask(question, model, heads=["operation"])
     assert "14 otters" in answer["context"] and "9 otters" in answer["context"] and not answer["partial"]

@@ -76,5 +76,13 @@ def test_a_model_without_the_head_reads_the_row_that_is_named_and_gives_no_total
 def test_a_table_that_cannot_be_read_whole_is_not_answered_for_by_a_weaker_passage(tmp_path):
     write_csv(tmp_path / "orders.csv", orders(2500))
     (tmp_path / "notes.txt").write_text("The canteen takes orders.")
-    answer = Documents(tmp_path).ask("What is the total amount of the orders?", tiny_model(heads=["no_answer", "count"]), heads=["no_answer"])
+    answer = Documents(tmp_path).ask(
+        "What is the total amount of the orders?", tiny_model(heads=["no_answer", "count"]), heads=["no_answer"]
+    )
     assert answer["reason"] == "too_large"
+
+
+def test_a_header_that_every_part_of_a_table_repeats_still_finds_the_table(tmp_path):
+    path = write_csv(tmp_path / "a.csv", orders(600))
+    (tmp_path / "b.txt").write_text("The total is checked each spring.")
+    assert Documents(tmp_path, by_meaning=False).search(TOTAL)[0]["document"] == str(path)

@@ -43,7 +43,9 @@ def test_a_saved_index_gives_what_reading_gives_and_neither_reads_nor_embeds(reo
     monkeypatch.setattr(by_meaning, "embed_chunks", lambda *_: pytest.fail("It was embedded again."))
     saved, read = reopen()
     assert read == []
-    assert [(saved.search(question), saved.ask(question, model)) for question in (QUESTION, "What of A2045?")] == expected
+    assert [
+        (saved.search(question), saved.ask(question, model)) for question in (QUESTION, "What of A2045?")
+    ] == expected
     assert [saved.text(path) for path in saved.paths] == [fresh.text(path) for path in fresh.paths]
     assert repr(saved._documents[1].blocks) == repr(fresh._documents[1].blocks)
 
@@ -84,7 +86,9 @@ def test_no_damage_changes_a_result(reopen):
     expected, dice = reopen("reports/harvest.html")[0].search("Apples?"), random.Random(0)
     [entry] = Path("index").iterdir()
     sound, rebuilt = entry.read_bytes(), 0
-    flipped = [sound[:at] + bytes([sound[at] ^ 1 << dice.randrange(8)]) + sound[at + 1 :] for at in range(0, len(sound), 17)]
+    flipped = [
+        sound[:at] + bytes([sound[at] ^ 1 << dice.randrange(8)]) + sound[at + 1 :] for at in range(0, len(sound), 17)
+    ]
     for damaged in [b"", sound[:-9], sound[9:], *flipped]:
         entry.write_bytes(damaged)
         documents, read = reopen("reports/harvest.html")

@@ -1,6 +1,7 @@
 import math
 import random
 
+import numpy as np
 import pytest
 from made_documents import write_reports
 from tiny import tiny_model
@@ -43,7 +44,9 @@ def test_the_scores_of_files_that_were_counted_apart_are_bm25_of_them_all():
         return [rarity * n / (n + K1 * (1 - B + B * len(text) / mean)) for n, text in zip(found, texts, strict=True)]
 
     parts = zip(bm25(["plum"]), bm25(["fig"]), bm25(["plum", "fig"]), strict=True)
-    assert counts.scores("plums and figs") == pytest.approx([a + b + PAIR_WEIGHT * pair for a, b, pair in parts])
+    assert counts.scores("plums and figs", np.arange(12)) == pytest.approx(
+        [a + b + PAIR_WEIGHT * pair for a, b, pair in parts]
+    )
 
 
 def test_search_gives_passages_with_their_places_the_best_first(tmp_path):
@@ -121,7 +124,8 @@ def test_ask_each_answers_from_each_file_alone(tmp_path, model):
     documents, questions = Documents(write_reports(tmp_path)), ["What is it about?", "How many?"]
     rows = documents.ask_each(questions, model, heads=["passage_span"])
     assert rows == [
-        {"document": path} | {asked: documents.ask(asked, model, files=path, heads=["passage_span"]) for asked in questions}
+        {"document": path}
+        | {asked: documents.ask(asked, model, files=path, heads=["passage_span"]) for asked in questions}
         for path in documents.paths
     ]
     assert len(documents.ask_each("How many?", model, files="*.pdf")) == 1

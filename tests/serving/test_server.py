@@ -20,7 +20,7 @@ from huggingface_hub.errors import BadRequestError
 from sheets import orders, steered
 from tiny import tiny_model
 
-from drop_multispan import Answer, generate
+from drop_multispan import Answer, Documents, generate
 from drop_multispan.model.request import REQUEST_PARAMETERS
 from drop_multispan.model.text.passage import paired
 from drop_multispan.serving import app, batching
@@ -39,10 +39,10 @@ PATIENCE = 300  # seconds, after which a test fails rather than hangs
 class Watched(Answerer):
     """It notes each batch's questions, works only while `free` is set, and has a bug that one question meets."""
 
-    def __init__(self, model, defaults):
+    def __init__(self, model, defaults, ask_documents=None):
         self.batches, self.free = [], threading.Event()
         self.free.set()
-        super().__init__(model, defaults)
+        super().__init__(model, defaults, ask_documents)
         self.batches.clear()
 
     def answer(self, rows, parameters):
@@ -54,8 +54,8 @@ class Watched(Answerer):
 
 
 class Running:
-    def __init__(self, model, **defaults):
-        self.answerer = Watched(model, defaults)
+    def __init__(self, model, ask_documents=None, **defaults):
+        self.answerer = Watched(model, defaults, ask_documents)
         self.server = Server(app.build_app(self.answerer, Limits(MAX_BYTES, MAX_QUEUE, MAX_WORK)))
         listener = listen("127.0.0.1", 0)
         self.port = listener.getsockname()[1]
@@ -446,3 +446,24 @@ def test_a_client_of_tapas_gets_one_answer_from_the_whole_table(monkeypatch):
         assert status == 400 and "There is no inputs.table." in refusal["error"]
     finally:
         running.stop()
+
+
+def test_only_a_question_alone_is_answered_from_the_server_s_documents(tmp_path):
+    (tmp_path / "game.txt").write_text("Orla scored 7 points and Bex scored 3.")
+    model, documents = tiny_model(), Documents(tmp_path)
+    server, alone = Running(model, documents.ask), {"question": "Who scored?"}
+
+    def post(inputs, **parameters):
+        return server.call("POST", "/", json.dumps({"inputs": inputs, "parameters": parameters}))
+
+    try:
+        expected = approximately(documents.ask("Who scored?", model, top_k=2))
+        assert post(alone, top_k=2) == (200, expected)
+        assert post({"question": ["Who scored?"] * 2}, top_k=2) == (200, [expected] * 2)
+        mixed = post([ASKED, alone, alone | {"context": "(the documents)"}])[1]
+        assert ["context" in answer for answer in mixed] == [False, True, False]
+        for wrong in ({"contxt": "Text."}, {"documents": "other.txt"}, {"context": ""}, {"question": " "}):
+            assert post(alone | wrong)[0] == 400
+        assert post(alone, files="other.txt")[0] == 400
+    finally:
+        server.stop()
