@@ -150,7 +150,7 @@ def test_the_how_to_page_goes_from_a_folder_to_an_index_two_files_a_table_and_ht
 
     Path("fields.txt").write_text(questions)
     assert main(each) == 0
-    assert [row[1:6] for row in openpyxl.load_workbook("fields.xlsx").active.values][1:] == INVOICES
+    assert [tuple(map(str, row[1:6])) for row in openpyxl.load_workbook("fields.xlsx").active.values][1:] == INVOICES
     assert all(main(command) == 0 for command in others)
 
     body = shlex.split(re.search("^curl.*", "".join(blocks("sh")), re.M)[0])[-1]
