@@ -77,7 +77,7 @@ def test_a_heads_divergence_is_nothing_from_itself_and_ignores_padding(head):
     passage = "Sales rose from 150 on 2 March 1990 to 200 on 9 May 1991."
 
     def first_divergence(model, *texts):
-        batch = teacher.processor(*texts)
+        batch = teacher.processor(*texts, table=[["Year", "Sales"], ["1990", "150"]] if head == "query" else None)
         return model.heads[head].divergence(teacher(**batch).head_outputs[head], model(**batch).head_outputs[head])[0]
 
     alone = first_divergence(student, "Did sales rise?", passage).item()
