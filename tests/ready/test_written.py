@@ -88,7 +88,7 @@ def test_the_command_refuses_a_file_with_none_of_drops_passages(tmp_path, capsys
 def test_the_packages_engine_gives_the_answers_that_plain_sqlite_gave_on_the_invented_sheets():
     examples = [example for example in written_questions(written_rows("sheets_test")) if example.sql]
     marks = Counter(verdict(e, answer_of_sql(e.sql, Sheet(e.table)) or []) for e in examples)
-    assert marks["right"] >= 0.95 * len(examples)
+    assert marks["right"] >= 0.99 * len(examples)  # where a ranking ends in a tie, SQLite gives only one row
 
 
 def test_questions_on_open_tables_find_their_tables(public_data):

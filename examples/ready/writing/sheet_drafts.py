@@ -4,6 +4,7 @@ import re
 import sqlite3
 import statistics
 from contextlib import closing
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from dateutil.parser import parse
@@ -25,7 +26,7 @@ class _Median(list[float]):
 
 
 def sheet_question_of(table: list[list[str]], line: str) -> dict[str, Any]:
-    """The line as a row with `question`, `sql` and `answer`."""
+    """The line as a row with `question`, `sql` and `answer`, which has a string for each row of the result."""
     question, _, sql = (part.strip() for part in line.partition("::"))
     if sql == "-":
         return {"question": question, "sql": None, "answer": []}
@@ -39,8 +40,15 @@ def sheet_question_of(table: list[list[str]], line: str) -> dict[str, Any]:
         raise DraftError(f"the query gives {len(rows)} rows, with {len(cells)} filled cells")
     if _YES_OR_NO.match(sql):
         return {"question": question, "sql": sql, "answer": ["yes" if cells[0] else "no"]}
-    answer = [f"{cell:.2f}".rstrip("0").rstrip(".") if isinstance(cell, float) else str(cell) for cell in cells]
-    return {"question": question, "sql": sql, "answer": answer}
+    lines = (": ".join(_shown(cell) for cell in row if cell is not None) for row in rows)
+    return {"question": question, "sql": sql, "answer": list(dict.fromkeys(filter(None, lines)))}
+
+
+def _shown(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    rounded = Decimal(f"{cell:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
+    return str(rounded).rstrip("0").rstrip(".")
 
 
 def _run(table: list[list[str]], sql: str) -> list[tuple[Any, ...]]:
