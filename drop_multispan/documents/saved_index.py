@@ -68,9 +68,8 @@ class SavedIndex:
         check_output(self._entry(path))
 
     def save(self, document: Document, stamp: str) -> None:
-        outline = document.outline._replace(identity=list(document.outline.identity.items()))  # type: ignore[arg-type]
         path = Path(document.path).absolute()
-        facts = {"stamp": stamp, "path": str(path), "unread": document.unread, "outline": outline}
+        facts = {"stamp": stamp, "path": str(path), "unread": document.unread, "outline": document.outline}
         parts: dict[str, Any] = {"facts": _as_array(facts), **document.counts._asdict()}
         parts["blocks"] = _as_array([[type(block).__name__, block] for block in document.blocks])
         if document.vectors is not None:
@@ -126,7 +125,7 @@ def _document(path: str, facts: dict[str, Any], parts: dict[str, np.ndarray]) ->
     stored_blocks = parts["blocks"]
     document = Document(path, lambda: [_block(*item) for item in json.loads(stored_blocks.tobytes())], facts["unread"])
     outline = Outline(*facts["outline"])
-    document.outline = outline._replace(identity=dict(outline.identity))
+    document.outline = outline._replace(identity={int(term): strength for term, strength in outline.identity.items()})
     document.counts = TermCounts(*(parts[name] for name in TermCounts._fields))
     document.vectors = parts.get("vectors")
     return document

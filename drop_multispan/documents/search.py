@@ -161,7 +161,7 @@ def _favour_for_opening(asked: np.ndarray, about_the_document: Sequence[np.ndarr
 
 def _identity_scores(named: np.ndarray) -> np.ndarray:
     """A word that every document has tells none apart."""
-    rarities = np.array([rarity(np.count_nonzero(column), len(named)) for column in named.T])
+    rarities = np.array([rarity(int(np.count_nonzero(column)), len(named)) for column in named.T])
     return (named - named.min(axis=0)) @ rarities / IN_NAME
 
 
