@@ -6,19 +6,22 @@ python benchmarks/written.py ready outputs/mine
 import argparse
 from collections import Counter, defaultdict
 
-from drop_multispan import cpu_kernels, load
+from drop_multispan import load
 from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.evaluation.verdicts import VERDICTS, verdict
 from drop_multispan.ready.written import written_questions, written_rows
+from drop_multispan.training.cpu_kernels import cpu_kernels
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("models", nargs="+")
     parser.add_argument("--min_score", type=float, help="default: the model's")
+    parser.add_argument("--every", type=int, default=1, help="take only every so-manyth question")
     args = parser.parse_args()
 
     rows = written_rows("test") + [row | {"kind": "sheet"} for row in written_rows("sheets_test")]
+    rows = rows[:: args.every]
     examples = written_questions(rows)
     print("| model | kind | questions | right | wrong | declined |\n| --- | --- | ---: | ---: | ---: | ---: |")
     for name in args.models:

@@ -87,3 +87,12 @@ def test_the_benchmark_of_sheets_measures_coverage_loading_and_asking(tmp_path, 
         main([*measure, "--model", str(tmp_path), "--rows", "500", "--repeats", "1"])
     printed = capsys.readouterr().out
     assert "50.0% of 2." in printed and "| 5,000 | as document |" in printed and "Ratio: " in printed
+
+
+def test_the_benchmark_of_written_questions_gives_shares_that_sum_to_all(tmp_path, capsys, monkeypatch):
+    tiny_model().save_pretrained(tmp_path / "model")
+    monkeypatch.setattr(sys, "argv", ["written.py", str(tmp_path / "model"), "--every", "40"])
+    runpy.run_path(str(FOLDER / "written.py"))["main"]()
+    rows = [line.strip("|").split("|") for line in capsys.readouterr().out.splitlines()[2:]]
+    assert {"all passages", "sheet", "list"} <= {row[1].strip() for row in rows}
+    assert all(sum(map(int, row[3:])) == pytest.approx(100, abs=1) for row in rows)

@@ -120,7 +120,7 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             output = super().train(*args, **kwargs)
         if _setting("fit_scores", self.args, self._model):
             sets = self.eval_dataset.values() if isinstance(self.eval_dataset, dict) else [self.eval_dataset]
-            validation = [example for each in sets if each is not None for example in as_examples(each)]
+            validation = [questions for questions in sets if questions is not None]
             refit_scores(self._model, validation, progress=not self.args.disable_tqdm and self.is_world_process_zero())
         return output
 
