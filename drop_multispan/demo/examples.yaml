@@ -52,6 +52,23 @@ yes_no:
   question: Were there more families than households?
   context: *census
   expected: "no"
+statement:
+  title: Yes or no, from the text
+  question: Can I bring my dog?
+  context: The cottage sleeps four and has a wood stove. Pets are not allowed. Guests may park in the lane.
+  expected: "no"
+query:
+  title: A query
+  question: What is the total weight of the parcels sent to Leeds?
+  context: |
+    | Parcel | Town | Weight |
+    | --- | --- | --- |
+    | A1 | Leeds | 12 |
+    | A2 | York | 7 |
+    | A3 | Leeds | 9 |
+    | A4 | Hull | 15 |
+    | A5 | Leeds | 4 |
+  expected: "25"
 # For a model with `table_features`, which is no head.
 table_features:
   title: A table

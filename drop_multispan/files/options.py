@@ -33,10 +33,10 @@ class ReadOptions:
     encoding: str | None = _option(None, "A text file's encoding, if it is not UTF-8 and has no byte-order mark.")
     sheet: str | None = _option(None, "The Excel sheet to read, if several have the needed columns.")
     max_passage_chars: int = _option(1_000_000, "The longest passage accepted, in characters.")
-    max_table_cells: int = _option(MAX_TABLE_CELLS, "The largest table accepted, in cells.")
     max_question_chars: int = _option(10_000, "The longest question accepted, in characters.")
     max_json_depth: int = _option(64, "The deepest nesting accepted in JSON.")
     max_unpacked_bytes: int = _option(1_000_000_000, "The largest file accepted, in bytes after unpacking.")
+    max_table_cells: int = _option(MAX_TABLE_CELLS, "The largest table accepted, in cells.")
 
     def __post_init__(self) -> None:
         for option in fields(self):

@@ -50,6 +50,8 @@ class Input(BaseModel):
 class TableInput(BaseModel):
     """The inputs of the Hub's table-question-answering request."""
 
+    model_config = ConfigDict(extra="allow")  # for `check_input_keys` to judge
+
     query: Texts
     table: Any = Field(description="Named columns, or any other form of a table.")
 

@@ -29,6 +29,6 @@ def test_the_first_load_makes_few_requests_and_heals_wherever_it_is_interrupted(
 
     answer = model.predict("Who won?", "Ann won.")["answer"]
     assert result["whole"] == answer
-    assert len([path for path in hub.requests if "owner/whole" in path]) <= 55
+    assert len([path for path in hub.requests if "owner/whole" in path]) <= 2 * len(SHIPPED) + 20
     assert not hub.failing_once
     assert result["broken"][0] is None and result["broken"][-1] == answer

@@ -11,6 +11,7 @@ from drop_multispan import DropModel, DropPipeline
 from drop_multispan.cli import main
 from drop_multispan.model.request import ARGUMENTS
 from drop_multispan.serving.answerer import Answerer
+from drop_multispan.serving.batching import Limits
 from drop_multispan.serving.schema import parse
 
 ASKED = {"question": "How many days between them?", "context": "It opened on 03/05/2020 and shut on 04/05/2020."}
@@ -34,7 +35,7 @@ def test_day_first_and_min_score_work_everywhere(ways, capsys, arguments, field,
     assert expected in [answer[field] for answer in answers]
 
     request, server = {"inputs": ASKED, "parameters": arguments}, Answerer(model, {})
-    prepared = server.prepare(parse(json.dumps(request).encode()), most_questions=1)
+    prepared = server.prepare(parse(json.dumps(request).encode()), Limits(10_000, max_queue=1, max_work=10_000))
     [served] = server.answer(prepared.rows, prepared.arguments)
     main(["predict", str(folder), "--json", *(f"--{name}={value}" for name, value in (ASKED | arguments).items())])
     best = json.loads(capsys.readouterr().out)

@@ -23,6 +23,8 @@ def varied():
     """For each head, a question that it can derive."""
     processor, chosen = tiny_model(**EVERY_HEAD).processor, {}
     examples = [*generate(150, kinds=KINDS), Example("overlap", "Who?", "New York beat York.", [["New York", "York"]])]
+    sheet = "| Town | Weight |\n| --- | --- |\n| Leeds | 12 |\n| York | 7 |\n| Leeds | 9 |"
+    examples.insert(0, Example("sheet", "What is the total weight for Leeds?", sheet, [["21"]]))
     for example in examples[::-1]:
         derivable = processor(example.question, example.context, example.answers[0])["labels"]["derivable"][0]
         for head, found in zip(HEADS, derivable, strict=True):
@@ -113,9 +115,10 @@ def test_a_cpu_skips_padding_and_gives_the_same_gradient(family, varied, monkeyp
     torch.testing.assert_close(trimmed, padded, rtol=1e-3, atol=1e-4)
 
 
-def test_the_heads_and_the_loss_never_read_the_device(varied, monkeypatch):
+@pytest.mark.parametrize("options", [{}, {"whole_lists": True, "count_items": True}])
+def test_the_heads_and_the_loss_never_read_the_device(varied, monkeypatch, options):
     """A tensor on the meta device has no values, so any attempt to read one raises an error."""
-    model = tiny_model(**EVERY_HEAD).train()
+    model = tiny_model(**EVERY_HEAD, **options).train()
     batch = tree_map(lambda tensor: tensor.to("meta"), batch_of(model, varied))
     tokens = torch.empty(*batch["features"]["places"].shape, 32, device="meta", requires_grad=True)
     monkeypatch.setattr(modeling_drop, "encode", lambda *_: (tokens, tokens[:, :1]))
