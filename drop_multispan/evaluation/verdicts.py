@@ -6,7 +6,7 @@ from typing import Literal
 from ..data.example import Example
 from ..metric import score_strict
 from ..metric.official import best_pairing, is_blank
-from ..model.english.enumerations import enumeration
+from ..model.english.enumerations import itemised
 from ..model.numbers.numerals import find_numerals, parse_amount
 
 Verdict = Literal["right", "wrong", "declined"]
@@ -25,18 +25,11 @@ def verdict(example: Example, spans: Sequence[str], scale: str = "") -> Verdict:
     golds = [gold for gold in example.answers if not is_blank(gold)]
     if is_blank(spans):
         return "declined" if len(golds) == len(example.answers) else "right"
-    for gold in golds:
-        for items in _readings(gold, example.question):
-            same = [[float(_is_same(span, scale, item, example.scale)) for span in spans] for item in items]
-            if best_pairing(same) == 1:
-                return "right"
+    for items in golds + itemised(golds):
+        same = [[float(_is_same(span, scale, item, example.scale)) for span in spans] for item in items]
+        if best_pairing(same) == 1:
+            return "right"
     return "wrong"
-
-
-def _readings(gold: Sequence[str], question: str) -> list[Sequence[str]]:
-    """A gold "A, B and C" may also come as its items."""
-    listed = enumeration(gold[0], question) if len(gold) == 1 else None
-    return [gold] if listed is None else [gold, [gold[0][start:end] for start, end in listed.items]]
 
 
 def _is_same(span: str, scale: str, gold: str, gold_scale: str | None) -> bool:

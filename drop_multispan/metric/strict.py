@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from ..model.english.enumerations import enumeration
+from ..model.english.enumerations import itemised
 from ..model.numbers.numerals import find_numerals, parse_amount
 from ..model.numbers.scales import PERCENT_SIGN, SCALES
 from ..model.numbers.signs import CURRENCY
@@ -48,19 +48,13 @@ def score_strict(
         return score_answer(spans, references)
     predicted = [_pieces(span, scale) for span in spans]
     scores = []
-    for answer in accepted + (_as_lists(accepted) if len(spans) > 1 else []):
+    for answer in accepted + (itemised(accepted) if len(spans) > 1 else []):
         gold = [_pieces(span, gold_scale) for span in answer]
         pairs = [[_words(ours, theirs) for ours in predicted] for theirs in gold]
         exact = best_pairing([[float(ours == theirs) for ours, theirs in row] for row in pairs])
         f1 = best_pairing([[word_f1(set(ours), set(theirs)) for ours, theirs in row] for row in pairs])
         scores.append((float(exact == 1), float(np.round(f1, 2))))
     return max(exact for exact, _ in scores), max(f1 for _, f1 in scores)
-
-
-def _as_lists(answers: Sequence[Sequence[str]]) -> list[Sequence[str]]:
-    """A gold "A, B and C" is also right as three spans."""
-    listed = ((answer[0], enumeration(answer[0], question="")) for answer in answers if len(answer) == 1)
-    return [[span[start:end] for start, end in found.items] for span, found in listed if found]
 
 
 def _pieces(span: str, scale: str | None) -> Pieces:

@@ -61,7 +61,6 @@ def answer(
     config = processor.config
     precision = answering_precision(model.encoder, config)
     cache = cache_of(model, (config.shared_layers, precision)) if config.shared_layers else None
-    with_signs = with_signs or bool(config.score_weights)
     answer_batch = partial(_answer_batch, model, processor, precision, cache, heads, top_k, may_object, with_signs)
     # Within one autocast, torch converts each weight once, and not again for each batch.
     with without_dropout(model), autocast_to(model.device, precision), bar:
@@ -132,7 +131,9 @@ def _answer_batch(
     likelihoods = None if output.loss is None else output.log_likelihood.tolist()
     may_decline = any(model.heads[head].DECLINES for head in heads)
 
-    compared = max(top_k, 2) if with_signs else top_k  # the margin needs a rival
+    weights = config.score_weights or {}
+    needs_rival = with_signs or any("margin" in by_sign for by_sign in weights.values())  # it may run another head
+    compared = max(top_k, 2) if needs_rival else top_k
 
     def decode(row: int, head: str) -> Iterator[Candidate | None]:
         summary = None if model.heads[head].QUERIES_SHEETS else pairs[row].summary
@@ -145,9 +146,9 @@ def _answer_batch(
         choices = select(partial(decode, row), by_head, heads, config.answer_selection, compared, may_object)
         own_scales = None if scales is None else scales[row]
         answers = [_written(choice, by_head, pairs[row], own_scales) for choice in choices[:top_k]]
-        signs = signs_of(choices[:2], answers[0]["head_scores"], pairs[row]) if with_signs else {}
-        if config.score_weights:
-            answers = rescored(answers, signs, config.score_weights, may_decline)
+        signs = signs_of(choices[:2], answers[0]["head_scores"], pairs[row]) if with_signs or weights else {}
+        if weights:
+            answers = rescored(answers, signs, weights, may_decline)
         yield Answered(answers, loss, signs)
 
 

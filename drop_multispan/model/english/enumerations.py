@@ -1,5 +1,6 @@
 """Reading a labelled span such as "A, B and C" as the list that it is."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
@@ -43,3 +44,9 @@ def enumeration(span: str, question: str) -> Enumeration | None:
         return None
     may_be_one_thing = len(items) == 2 or all(span[start].isupper() for start, _ in items)
     return Enumeration(items, sure=not may_be_one_thing or bool(_ASKS_FOR_SEVERAL.search(question)))
+
+
+def itemised(answers: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The items of each answer that is one span such as "A, B and C", and so is also right as a list."""
+    listed = ((answer[0], enumeration(answer[0], question="")) for answer in answers if len(answer) == 1)
+    return [[span[start:end] for start, end in found.items] for span, found in listed if found]

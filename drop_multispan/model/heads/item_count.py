@@ -46,8 +46,10 @@ class ItemCountHead(Head):
             return None
         tokens = [[token for first, last in item for token in range(first, last + 1)] for item in gold.evidence]
         every_token = list(chain(*tokens))
-        if [len(tokens)] != counted["count"] or not all(tokens) or len(set(every_token)) < len(every_token):
-            return counted | {"tokens": [], "items": [], "joined": [], "apart": []}
+        names_every_item = len(tokens) == gold.number and all(tokens)
+        items_overlap = len(set(every_token)) < len(every_token)
+        if not names_every_item or items_overlap:
+            return counted
         mentions = list(chain(*gold.evidence))
         return counted | {
             "tokens": every_token,
@@ -58,7 +60,7 @@ class ItemCountHead(Head):
 
     @staticmethod
     def needs(pair: Pair, gold: Gold, labels: Lists) -> list[list[Range]]:
-        return gold.evidence if labels["tokens"] else []
+        return gold.evidence if "tokens" in labels else []
 
     def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
         odds = self.mentions(encoded.tokens).squeeze(-1).masked_fill(~encoded.passage_mask, NEVER)

@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..calculation.amounts import leaves_scale_open
 from ..checks.checking import checked_spans
 from ..checks.verdict import TOO_LARGE, Objection
 from ..config.configuration_drop import DropConfig
@@ -26,7 +25,7 @@ from ..text.pair import Pair, per_pair
 from ..text.tokenized_text import DELIMITER
 from ..text.words import Range, Words, answer_key
 from .head import Arrays, Candidate, Encoded, Head, Lists
-from .multi_span import MARKED_PRIOR
+from .multi_span import MARKED_PRIOR, MultiSpanHead
 
 NEGLIGIBLE_GAP = 8.0  # a length is not tried if its best set's log odds are this far below the best of all
 MAX_MARKS = 200
@@ -52,10 +51,9 @@ class WholeListHead(Head):
         firsts, _, joins = _markable_words(pair)
         return {"firsts": firsts, "joins": joins.astype(int)}
 
-    @classmethod
-    def derivations(cls, pair: Pair, gold: Gold) -> Lists | None:
-        labels = _list_labels(pair, (gold.as_list or gold).mentions)
-        return labels and labels | {"single_starts": [], "single_ends": []}
+    @staticmethod
+    def derivations(pair: Pair, gold: Gold) -> Lists | None:
+        return _list_labels(pair, (gold.as_list or gold).mentions)
 
     @staticmethod
     def lessons(pair: Pair, gold: Gold) -> Lists:
@@ -68,8 +66,7 @@ class WholeListHead(Head):
 
     @staticmethod
     def scale_tokens(pair: Pair, gold: Gold, labels: Lists) -> list[int]:
-        listed = gold.as_list or gold
-        return [mentions[0][0] for mentions in listed.mentions] if leaves_scale_open(listed.strings) else []
+        return MultiSpanHead.scale_tokens(pair, gold.as_list or gold, labels)
 
     def forward(self, encoded: Encoded, inputs: Tensors) -> Tensors:
         outside, begin, inside, end = self.tags(pick(encoded.tokens, inputs["firsts"])).unbind(-1)
