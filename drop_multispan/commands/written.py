@@ -12,12 +12,12 @@ from ..files.columns import TABLE
 from ..files.options import ReadOptions
 from ..files.sources import read_table
 from ..model.config.errors import InputError
-from ..ready.written import Row, on_drop_passages, on_open_tables, written_rows
+from ..ready.written import Row, on_open_tables, on_public_passages, written_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="Where to write. No file in it is overwritten.")
-    parser.add_argument("--drop", metavar="FILE", help="DROP's train split, for the questions on its passages.")
+    parser.add_argument("--passages", metavar="FILE", nargs="+", help="Public sets, for the questions on their texts.")
     parser.add_argument("--tables", metavar="FILE", help="Rows with an `id` and a `table`, for the questions on those.")
 
 
@@ -25,11 +25,11 @@ def run(args: argparse.Namespace) -> int:
     sets: dict[str, Iterable[Row]] = {
         name: written_rows(name) for name in ("train", "validation", "test", "sheets_test")
     }
-    if args.drop:
-        passages = (example.context for example in read_examples(args.drop, labelled=False))
-        sets["drop"] = list(on_drop_passages(passages))
-        if not sets["drop"]:
-            raise InputError(f"{args.drop} has none of the passages that questions were written on.")
+    if args.passages:
+        passages = (example.context for path in args.passages for example in read_examples(path, labelled=False))
+        sets["passages"] = list(on_public_passages(passages))
+        if not sets["passages"]:
+            raise InputError(f"No question was written on any passage of {', '.join(args.passages)}.")
     if args.tables:
         rows = read_table(args.tables, [TABLE], ReadOptions()).rows
         tables: dict[Any, Any] = {row.cells.get("id"): row.cells.get("table") for row in rows}

@@ -13,11 +13,24 @@ from drop_multispan.cli import main
 from drop_multispan.data.reading.sql import answer_of_sql
 from drop_multispan.evaluation.verdicts import verdict
 from drop_multispan.model.query.sheet import Sheet
-from drop_multispan.ready.written import on_drop_passages, on_open_tables, passage_hash, written_questions, written_rows
+from drop_multispan.ready.written import (
+    on_open_tables,
+    on_public_passages,
+    passage_hash,
+    written_questions,
+    written_rows,
+)
 from drop_multispan.training.replay import Replay
 
 SPLITS = ("train", "validation", "test")
 HEADS = ["passage_span", "question_span", "count", "multi_span", "operation", "yes_no", "statement", "no_answer"]
+WRITTEN_ON = [
+    "drop_train_2.json.gz",
+    "squad_train.json.gz",
+    "boolq_train.jsonl.gz",
+    "natural_questions_train.jsonl.gz",
+    "cuad_train.jsonl.gz",
+]
 QUOTED_KINDS = {"span", "list", "lookalike", "date", "printed", "choice"}
 
 
@@ -53,11 +66,11 @@ def test_the_heads_derive_nearly_every_answer_of_each_kind():
     )
 
 
-def test_questions_on_drop_are_stored_without_text_and_find_their_passages(public_data):
-    stored = written_rows("drop_questions")
+def test_questions_on_public_passages_are_stored_without_text_and_find_their_passages(public_data):
+    stored = written_rows("passage_questions")
     assert not any("context" in row for row in stored)
-    passages = [example.context for example in read_examples(public_data("drop_train_2.json.gz"))]
-    joined = list(on_drop_passages(passage.replace(" ", "  ") for passage in passages))
+    passages = {example.context for name in WRITTEN_ON for example in read_examples(public_data(name))}
+    joined = list(on_public_passages(passage.replace(" ", "  ") for passage in passages))
     assert [passage_hash(row["context"]) for row in joined] == [row["passage_hash"] for row in stored]
 
 
@@ -78,11 +91,11 @@ def test_the_command_writes_files_that_read_back_and_overwrites_none(tmp_path, c
     assert "would be overwritten" in capsys.readouterr().err
 
 
-def test_the_command_refuses_a_file_with_none_of_drops_passages(tmp_path, capsys):
+def test_the_command_refuses_a_file_with_none_of_the_passages(tmp_path, capsys):
     (tmp_path / "other.json").write_text(json.dumps([{"question": "Who?", "context": "Ann."}]))
     with pytest.raises(SystemExit):
-        main(["written", str(tmp_path / "new"), "--drop", str(tmp_path / "other.json")])
-    assert "none of the passages" in capsys.readouterr().err and not (tmp_path / "new").exists()
+        main(["written", str(tmp_path / "new"), "--passages", str(tmp_path / "other.json")])
+    assert "No question was written on" in capsys.readouterr().err and not (tmp_path / "new").exists()
 
 
 def test_the_packages_engine_gives_the_answers_that_plain_sqlite_gave_on_the_invented_sheets():

@@ -15,7 +15,7 @@ from ...model.query.sheet import Sheet
 FOLDER = Path(__file__).parent
 _HASH_DIGITS = 16
 
-Name = Literal["train", "validation", "test", "drop_questions", "sheet_questions", "sheets_test"]
+Name = Literal["train", "validation", "test", "passage_questions", "sheet_questions", "sheets_test"]
 Row = dict[str, Any]
 
 # The head without which a kind of question cannot be learned, or only by accident. The others are single spans.
@@ -47,14 +47,14 @@ def rows_for_heads(heads: Iterable[str]) -> list[Row]:
 
 
 def passage_hash(passage: str) -> str:
-    """It is the same whatever the white space, in which copies of DROP differ."""
+    """It is the same whatever the white space, in which copies of a public set differ."""
     return hashlib.sha256("".join(passage.split()).encode()).hexdigest()[:_HASH_DIGITS]
 
 
-def on_drop_passages(passages: Iterable[str]) -> Iterator[Row]:
+def on_public_passages(passages: Iterable[str]) -> Iterator[Row]:
     """The questions that were written on any of these passages, each with its passage."""
     known = {passage_hash(passage): passage for passage in passages}
-    for row in written_rows("drop_questions"):
+    for row in written_rows("passage_questions"):
         if context := known.get(row.pop("passage_hash")):
             yield row | {"context": context}
 

@@ -2,7 +2,7 @@
 
 python examples/ready/writing/pack.py DRAFTS GIVEN.json PILOT.jsonl.gz
 
-GIVEN.json maps a draft's name to what it was written on: {"context": ...} for a passage of DROP, or {"id": ...,
+GIVEN.json maps a draft's name to what it was written on: {"context": ...} for a public passage, or {"id": ...,
 "table": ...} for an open table.
 """
 
@@ -39,7 +39,7 @@ def rows_of(draft: Draft, given: dict[str, Any]) -> Iterator[tuple[str, Row]]:
             del row["answer"]  # it is the table's own text, and the query gives it
             yield "sheet_questions", row | {"table_id": given["id"]}
         elif "context" in given:
-            yield "drop_questions", row | {"passage_hash": passage_hash(draft.text)}
+            yield "passage_questions", row | {"passage_hash": passage_hash(draft.text)}
         elif "sql" in row:
             yield "sheets_test", row | {"table": draft.table}
         else:
