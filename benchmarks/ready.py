@@ -1,92 +1,131 @@
-"""The ready model's scores, beside those of models that were tuned on SQuAD.
+"""The figures of the ready model's card.
 
-python benchmarks/ready.py FOLDER
+python benchmarks/ready.py FOLDER --cases CASES
 
-FOLDER holds drop_dev.json, tatqa_dev.json.gz, squad_dev.json.gz and multispanqa_valid.json.
+FOLDER holds the files that `PUBLIC_SETS` names, and `files/sheets`, `files/reports` and `files/contracts` as
+real_documents.py reads them. CASES holds small documents, and a cases.json with a question on each.
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
-from inputs import PEER
+from real_documents import documents_of, mark, read_rows
 
 from drop_multispan import Answer, DropModel, Example, load, read_examples
 from drop_multispan.evaluation.calibration import calibrate
 from drop_multispan.evaluation.predicting import predict_examples
-from drop_multispan.evaluation.scores import default_metric, score_each, summarise
+from drop_multispan.evaluation.scores import score_each, summarise
+from drop_multispan.evaluation.verdicts import VERDICTS, Verdict, verdict
 from drop_multispan.metric.span_f1 import score_spans
+from drop_multispan.ready.written import written_questions, written_rows
 from drop_multispan.training.cpu_kernels import cpu_kernels
 
-NEGLIGIBLE_CHANCE = 0.005
-FILES = {
-    "drop": "drop_dev.json",
-    "tatqa": "tatqa_dev.json.gz",
-    "squad": "squad_dev.json.gz",
-    "multispanqa": "multispanqa_valid.json",
-}
+Figures = Iterator[tuple[str, float]]
 
 
-class Answers:
-    """A model's answers by id: `free` where it may decline, and `forced` where it may not."""
-
-    def __init__(self, model: DropModel, examples: Sequence[Example]) -> None:
-        self.examples = examples
-        self.free = _answers(model, examples, may_decline=None)
-        self.declined = [example for example in examples if not self.free[example.id]["answers"]]
-        # Forbidding it changes an answer and its score only as far as declining had a chance.
-        doubted = [
-            example
-            for example in examples
-            if example.answers[0] and self.free[example.id]["head_scores"].get("no_answer", 0) > NEGLIGIBLE_CHANCE
-        ]
-        self.forced = self.free | _answers(model, doubted, may_decline=False)
-
-
-def _answers(model: DropModel, examples: Sequence[Example], may_decline: bool | None) -> dict[str, Answer]:
-    if not examples:
-        return {}
-    with cpu_kernels(model):
-        answers = predict_examples(model, examples, handle_impossible_answer=may_decline, progress=True)
+def answers_by_id(model: DropModel, examples: Sequence[Example], may_decline: bool = False) -> dict[str, Answer]:
+    answers = predict_examples(model, examples, handle_impossible_answer=None if may_decline else False, progress=True)
     return {example.id: answer for example, answer in zip(examples, answers, strict=True)}
 
 
-def figures(name: str, answers: Answers) -> Iterator[tuple[str, float]]:
-    answerable = [example for example in answers.examples if example.answers[0]]
-    if name == "multispanqa":
-        spans = [answers.forced[example.id]["answers"] for example in answerable]
-        scores = score_spans(spans, [example.answers[0] for example in answerable])
-        yield from ((key, scores[key]) for key in ("exact_span_f1", "partial_span_f1"))
-        return
-    metric = "tatqa" if default_metric(answerable) == "tatqa" else "drop"  # as in published scores
-    summary = summarise(answerable, answers.forced, metric)
-    yield from ((key, value) for key, value in summary.items() if not key.startswith("questions"))
-    calibration: Any = calibrate(score_each(answerable, answers.forced, metric))
-    yield "calibration error", calibration.error
-    calibration = calibrate(score_each(answers.examples, answers.free, metric))
-    yield "calibration error of all questions, declining allowed", calibration.error
-    yield "f1 of all questions, declining allowed", summarise(answers.examples, answers.free, metric)["f1"]
-    yield "percent declined", 100 * len(answers.declined) / len(answers.examples)
+def shares(marks: Iterable[Verdict]) -> Figures:
+    counts = Counter(marks)
+    return ((f"{name}, with the defaults", 100 * counts[name] / counts.total()) for name in VERDICTS)
+
+
+def verdicts(examples: Sequence[Example], answers: dict[str, Answer]) -> list[Verdict]:
+    return [verdict(example, answers[example.id]["answers"], answers[example.id]["scale"]) for example in examples]
+
+
+def drop_figures(model: DropModel, examples: Sequence[Example]) -> Figures:
+    summary = summarise(examples, answers_by_id(model, examples), "drop")
+    return ((key, value) for key, value in summary.items() if key.startswith(("exact_match", "f1")))
+
+
+def tatqa_figures(model: DropModel, examples: Sequence[Example]) -> Figures:
+    summary = summarise(examples, answers_by_id(model, examples), "tatqa")
+    return ((key, summary[key]) for key in ("exact_match", "f1"))
+
+
+def squad_figures(model: DropModel, examples: Sequence[Example]) -> Figures:
+    answerable = [example for example in examples if example.answers[0]]
+    yield "f1 of the answerable", summarise(answerable, answers_by_id(model, answerable), "drop")["f1"]
+    yield "f1, with the defaults", summarise(examples, answers_by_id(model, examples, may_decline=True), "drop")["f1"]
+
+
+def list_figures(model: DropModel, examples: Sequence[Example]) -> Figures:
+    spans = [answer["answers"] for answer in answers_by_id(model, examples).values()]
+    scores = score_spans(spans, [example.answers[0] for example in examples])
+    return ((key, scores[key]) for key in ("exact_span_f1", "partial_span_f1"))
+
+
+def share_right(model: DropModel, examples: Sequence[Example]) -> Figures:
+    yield "right", 100 * verdicts(examples, answers_by_id(model, examples)).count("right") / len(examples)
+
+
+def written_figures(model: DropModel, examples: Sequence[Example]) -> Figures:
+    answers = answers_by_id(model, examples, may_decline=True)
+    yield from shares(verdicts(examples, answers))
+    if calibration := calibrate(score_each(examples, answers, "drop")):
+        yield "calibration error", calibration.error
+
+
+PUBLIC_SETS: dict[str, tuple[str, Callable[[DropModel, Sequence[Example]], Figures]]] = {
+    "multispanqa": ("multispanqa_valid.json", list_figures),
+    "drop": ("drop_dev.json", drop_figures),
+    "tatqa": ("tatqa_dev.json.gz", tatqa_figures),
+    "squad": ("squad_dev.json.gz", squad_figures),
+    "boolq": ("boolq_dev.jsonl.gz", share_right),
+    "wikisql": ("wikisql_dev.jsonl.gz", share_right),
+    "wikitables": ("wikitables_dev.jsonl.gz", share_right),
+}
+SETS = [*PUBLIC_SETS, "written", "sheets", "reports", "contracts", "cases"]
+
+
+def hard_cases(folder: Path) -> list[dict]:
+    """Those whose difficulty is not in reading the file, as rows for `mark`."""
+    cases = json.loads((folder / "cases.json").read_bytes())
+    hard = [case for case in cases if case["cause"] != "conversion"]
+    return [case | {"id": case["kind"], "files": [case["file"]], "answer": case["right"]} for case in hard]
+
+
+def measure(name: str, model: DropModel, args: argparse.Namespace) -> tuple[int, Figures]:
+    """The number of the set's questions, and its figures."""
+    if name in PUBLIC_SETS:
+        file, figures = PUBLIC_SETS[name]
+        examples = read_examples(args.folder / file)[:: args.every]
+        return len(examples), figures(model, examples)
+    if name == "written":
+        examples = written_questions(written_rows("test")[:: args.every])
+        return len(examples), written_figures(model, examples)
+    folder = args.cases if name == "cases" else args.folder / "files" / name
+    rows = hard_cases(folder) if name == "cases" else read_rows(folder, None)[:: args.every]
+    return len(rows), shares(mark(row, documents_of(folder, tuple(row["files"]), args.index), model) for row in rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--models", nargs="+", default=["ready"], help="scored on every set")
-    parser.add_argument("--peers", nargs="*", default=[PEER], help="scored on SQuAD alone")
-    parser.add_argument("--sets", nargs="+", choices=FILES, default=list(FILES))
+    parser.add_argument("--cases", type=Path, help="without it, that set is left out")
+    parser.add_argument("--model", default="ready")
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--every", type=int, default=1, help="take only every so-manyth question")
+    parser.add_argument("--index", type=Path, help="keep what was read of the documents here, for the next run")
     args = parser.parse_args()
 
-    device = torch.accelerator.current_accelerator(check_available=True)
-    print("| model | set | questions | figure | value |\n| --- | --- | ---: | --- | ---: |")
-    for name in args.sets:
-        examples = read_examples(args.folder / FILES[name])[:: args.every]
-        for model in [*args.models, *args.peers] if name == "squad" else args.models:
-            for figure, value in figures(name, Answers(load(model, device=device), examples)):
-                print(f"| {model} | {name} | {len(examples):,} | {figure} | {value:.1f} |", flush=True)
+    model = load(args.model, device=torch.accelerator.current_accelerator(check_available=True))
+    print("| set | questions | figure | value |\n| --- | ---: | --- | ---: |")
+    with cpu_kernels(model):
+        for name in args.sets:
+            if name == "cases" and not args.cases:
+                continue
+            questions, figures = measure(name, model, args)
+            for figure, value in figures:
+                print(f"| {name} | {questions:,} | {figure} | {value:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
