@@ -133,6 +133,19 @@ def test_a_card_follows_its_weights_and_is_dropped_when_they_change(finished, tm
     assert not card.data.eval_results
 
 
+def test_other_weights_take_the_scores_off_a_card_and_leave_its_words(finished, tmp_path, hub):
+    scored = DropModel.from_pretrained(finished)
+    scored.card += "\nThe owner's words.\n"
+    assert ModelCard(scored.card).data.eval_results
+    scored.save_pretrained(tmp_path / "m", push_to_hub=True)
+    for seed in (1, 2):
+        tiny_model(seed=seed).save_pretrained(tmp_path / "m", push_to_hub=True)
+    for text in ((tmp_path / "m/README.md").read_text(), hub.repos["owner/m"].files()["README.md"].decode()):
+        card = ModelCard(text)
+        assert not card.data.eval_results and card.data.license == ModelCard(scored.card).data.license
+        assert text.count("The weights have been replaced") == 1 and text.endswith("The owner's words.\n")
+
+
 @pytest.mark.parametrize(("best", "expected"), [(True, 90), (False, None)])
 def test_the_scores_are_those_of_the_saved_weights(tmp_path, best, expected):
     class Scripted(DropTrainer):

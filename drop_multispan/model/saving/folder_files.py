@@ -6,7 +6,7 @@ from typing import Any
 
 from huggingface_hub import metadata_load
 from transformers.utils import cached_file
-from yaml import YAMLError
+from yaml import YAMLError, safe_dump, safe_load
 
 from ..config.configuration_drop import DropConfig
 from ..config.library_versions import OLDEST_TORCH, OLDEST_TRANSFORMERS
@@ -61,6 +61,7 @@ It was saved outside a training run, so this card has no record of its data or i
 
 {usage}
 """
+_OUTDATED = "**The weights have been replaced. The scores and examples below are those of earlier ones.**"
 
 
 def write_requirements(folder: str | Path) -> None:
@@ -96,6 +97,21 @@ def plain_card(config: DropConfig) -> str:
     known = {"license": config.license, "base_model": config.base_model}
     origins = "".join(f"{name}: {value}\n" for name, value in known.items() if value)
     return _PLAIN_CARD.format(origins=origins, heads=", ".join(f"`{h}`" for h in config.heads), usage=USAGE)
+
+
+def over_other_weights(card: str) -> str:
+    """A training run's card, once other weights lie beside it: it keeps its owner's words, but claims no scores."""
+    parts = re.fullmatch(r"---\n(.*?\n)---\n(.*\n## Scores\n.*)", card, re.S)
+    if not parts or _OUTDATED in card:
+        return card
+    try:
+        metadata = safe_load(parts[1])
+    except YAMLError:
+        return card
+    if not isinstance(metadata, dict):
+        return card
+    metadata.pop("model-index", None)
+    return f"---\n{safe_dump(metadata, sort_keys=False, allow_unicode=True)}---\n\n{_OUTDATED}\n{parts[2]}"
 
 
 def with_model_id(card: str, model_id: str = "OWNER/MODEL") -> str:

@@ -16,6 +16,7 @@ from .folder_files import (
     CARD_NAME,
     find_card,
     license_on,
+    over_other_weights,
     pipeline_entry,
     plain_card,
     with_model_id,
@@ -134,6 +135,8 @@ class SavingMixin:
         outdated = self._card[0] if self._card else None
         if self.card or not path.exists() or path.read_text(encoding="utf-8", errors="replace") == outdated:
             path.write_text(self.card or plain_card(self.config), encoding="utf-8")
+        else:
+            _keep_card(path, path.read_bytes())
 
     def push_to_hub(
         self,
@@ -148,7 +151,7 @@ class SavingMixin:
         max_shard_size: int | str | None = "50GB",
         tags: list[str] | str | None = None,
     ) -> CommitInfo:
-        """Upload what `save_pretrained` writes. A model that has no card leaves the repository's own in place."""
+        """Upload what `save_pretrained` writes. A model that has no card keeps the repository's, without its scores."""
         destination = Destination(repo_id, private, revision, token, create_pr=create_pr).open()
         with self.staged(destination, tags, max_shard_size=max_shard_size) as folder:
             return destination.upload(
@@ -168,7 +171,7 @@ class SavingMixin:
         self.save_pretrained(staging.name, **saving)
         path = Path(staging.name, CARD_NAME)
         if not self.card and destination.has(CARD_NAME):
-            path.unlink()
+            _keep_card(path, destination.read(CARD_NAME))
             return staging
         text = with_model_id(path.read_text(encoding="utf-8"), destination.repo_id)
         if added := [*(self.model_tags or []), *([tags] if isinstance(tags, str) else tags or [])]:
@@ -177,6 +180,12 @@ class SavingMixin:
             text = str(card)
         path.write_text(text, encoding="utf-8")
         return staging
+
+
+def _keep_card(path: Path, card: bytes) -> None:
+    """Write a card that was made for other weights. Bytes that are not UTF-8 stay as they are."""
+    text = over_other_weights(card.decode(errors="surrogateescape"))
+    path.write_bytes(text.encode(errors="surrogateescape"))
 
 
 def _warn_of_edits(folder: Path) -> None:

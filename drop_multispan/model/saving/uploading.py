@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from huggingface_hub import CommitInfo, HfApi, get_token
@@ -51,6 +52,13 @@ class Destination:
         with explained(f"Cannot read {self.repo_id}", "Try again."):
             api = HfApi(token=self.token)
             return api.file_exists(self.repo_id, name, repo_type=self.repo_type, revision=self.revision)
+
+    def read(self, name: str) -> bytes:
+        with explained(f"Cannot read {self.repo_id}", "Try again."), TemporaryDirectory() as cache:
+            path = HfApi(token=self.token).hf_hub_download(
+                self.repo_id, name, repo_type=self.repo_type, revision=self.revision, cache_dir=cache
+            )
+            return Path(path).read_bytes()
 
     def upload(self, folder: str | Path, retry: str, **options: Any) -> CommitInfo:
         """`retry` tells the user what to do after a failure. `options` are those of `HfApi.upload_folder`."""
