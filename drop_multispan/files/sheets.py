@@ -89,7 +89,7 @@ def _split(text: Iterable[str], delimiter: str, name: str, roles: Sequence[Role]
             ) from None
         grid = plain
     if delimiter == "\t":
-        _warn_of_joined_rows(grid, name)
+        _refuse_joined_rows(grid, text, name, roles, keep)
     _refuse_fence(grid, name)
     return grid
 
@@ -101,16 +101,17 @@ def _unquoted_tsv(text: Iterable[str], roles: Sequence[Role], keep: Keep) -> Lin
     return None if len(widths) > 1 else grid
 
 
-def _warn_of_joined_rows(grid: Lines, name: str) -> None:
+def _refuse_joined_rows(grid: Lines, text: Iterable[str], name: str, roles: Sequence[Role], keep: Keep) -> None:
     """In such a file, one cell that starts with a quotation mark and a later one that ends with it look like one."""
     for number, record in enumerate(grid, 1):
         if any("\n" in cell and cell.count("\t") >= max(len(record) - 1, 1) for cell in record):
-            logger.warning(
-                "%s, row %d: a quoted cell holds tabs and a line break, so several rows may have been read as one. "
-                "If its quotation marks are text, save the file as CSV or Excel.",
-                name,
-                number,
+            doubt = (
+                f"{name}, row {number}: a quoted cell holds tabs and a line break, so it may be several rows. "
+                "Save the file as CSV or Excel."
             )
+            if _unquoted_tsv(text, roles, keep):
+                raise InputError(doubt)
+            logger.warning(doubt)  # without its quoting the file is no table, so the cell is most likely one
             return
 
 

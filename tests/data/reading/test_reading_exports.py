@@ -65,11 +65,17 @@ def test_a_row_for_each_span_is_joined_on_request_and_else_warned_of(save, caplo
     assert "row 4" in caplog.text and "--several_answers parts" in caplog.text
 
 
-def test_tsv_rows_that_quotation_marks_join_are_warned_of(save, caplog):
+def test_tsv_rows_that_quotation_marks_join_are_refused(save, caplog):
     read_examples(save('question\tcontext\tanswer\nWho?\t"Two\nlines, by Bex."\tBex\n'))
     assert not caplog.text
-    read_examples(save('question\tcontext\tanswer\nWho?\t"Go, said Bex.\tBex\nHow long?\tIt is 5"\t5\n'))
-    assert "row 2: a quoted cell holds tabs and a line break" in caplog.text
+    with pytest.raises(InputError, match="row 2: a quoted cell holds tabs and a line break"):
+        read_examples(save('question\tcontext\tanswer\nWho?\t"Go, said Bex.\tBex\nHow long?\tIt is 5"\t5\n'))
+
+
+def test_a_table_pasted_into_a_quoted_cell_of_a_tsv_is_one_cell(save):
+    table = "Name\tGoals\nBex\t2\nOrla\t1"
+    [example] = read_examples(save(f'question\tcontext\tanswer\nWho?\t"{table}"\tBex\n'))
+    assert example.context == table
 
 
 @pytest.mark.parametrize(("cell", "answer"), [("８７．６", "87.6"), ("－１，２００", "-1200"), ("７．５％", "7.5%")])
