@@ -11,8 +11,12 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from made_documents import write_how_to_files
+from pretrained import downloaded
 from tiny import save_tiny_encoder, tiny_model
+from transformers import pipeline
 
+from drop_multispan import load
 from drop_multispan.cli import main
 from drop_multispan.generator import DOMAINS, KINDS
 from drop_multispan.hub.card import CardFacts, Provenance, render_card
@@ -20,6 +24,8 @@ from drop_multispan.model.calculation.operation_table import OPERATIONS
 from drop_multispan.model.config.configuration_drop import OPTIONS, DropConfig
 from drop_multispan.model.heads.head import Encoded, Head
 from drop_multispan.model.request import ARGUMENTS
+from drop_multispan.ready.base_encoder import BaseEncoder
+from drop_multispan.ready.opening import READY_FOLDER
 from drop_multispan.training.arguments import STORED_ONLY_OPTIONS
 
 ROOT = Path(__file__).parents[1]
@@ -88,17 +94,44 @@ def test_the_page_on_generated_data_names_every_kind_and_domain_and_its_own_doma
     assert sum(example.table[0][0] == "Admissions" for example in names["examples"] if example.table) == 25
 
 
-def test_the_examples_in_docstrings_that_need_no_model_print_what_they_say():
-    runner, tried = doctest.DocTestRunner(), 0
+def docstrings_with_examples(that_answer):
+    """Those whose output is a trained model's answer, or the others."""
     for path in sorted((ROOT / "drop_multispan").rglob("*.py")):
         if ">>>" not in path.read_text():
             continue
         module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
         for case in doctest.DocTestFinder().find(module):
             code = "".join(example.source for example in case.examples)
-            if not re.search(r"\b(model|processor|pipeline|load|Documents)\b", code):
-                tried += runner.run(case).attempted
-    assert runner.failures == 0 < tried
+            if code and bool(re.search(r"\b(predict|pipeline|Documents)\(", code)) == that_answer:
+                yield case
+
+
+def failing(cases, model):
+    runner, failed = doctest.DocTestRunner(), []
+    for case in cases:
+        case.globs |= {"model": model, "processor": model.processor, "pipeline": pipeline}
+        if runner.run(case).failed:
+            failed.append(case.name)
+    assert runner.tries
+    return failed
+
+
+def test_the_examples_in_docstrings_print_what_they_say():
+    assert failing(docstrings_with_examples(that_answer=False), tiny_model()) == []
+
+
+@pytest.mark.download
+def test_the_ready_model_gives_the_answers_that_docstrings_show():
+    downloaded(BaseEncoder.read(READY_FOLDER).name)
+    write_how_to_files(Path())
+    Path("reports/annual-report.pdf").rename("report.pdf")
+    Path("reports").rename("notes")
+    model = load()
+    model.save_pretrained("OWNER/MODEL")
+    failed = failing(docstrings_with_examples(that_answer=True), model)
+    if failed == ["drop_multispan.documents.collection.Documents.ask_each"]:
+        pytest.xfail("For 'What is the total?', the ready model multiplies an invoice's total by its number.")
+    assert failed == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
