@@ -4,6 +4,10 @@ python benchmarks/speed.py drop_dataset_dev.json
 python benchmarks/speed.py --random_layers 6 --device cuda --size 10
 python benchmarks/speed.py drop_dataset_dev.json --rows sharing --shared_layers 2 3 4
 python benchmarks/speed.py drop_dataset_dev.json --rows conversion --trained outputs/unshared --converted outputs/fast
+
+Training is timed after a warm-up, on questions at even quantiles of length. Its baseline is the bare encoder as the
+paper trains it: float32, random batches cut at 512 tokens, default dropout and AdamW. Answering runs from raw text with
+untrained heads. Its baseline is the bare encoder on the same windows, with the same token budget and precision.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-# The most accurate recipe for a CPU and a few thousand labelled questions.
+# A small model from a few thousand labelled questions, on a CPU.
 extends: little-data
 model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
 pretrain_questions: 24000
