@@ -1,9 +1,7 @@
 """Giving chunks and questions vectors that are close where their meanings are, by a small model from the Hub."""
 
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from functools import cache
 
 import numpy as np
 import torch
@@ -16,6 +14,7 @@ from transformers import BertConfig, BertModel
 from ..cpu.kernels import faster_layers
 from ..model.config.library_versions import cpu_capabilities
 from ..ready.base_encoder import BaseEncoder
+from .once import once
 from .terms import words_of
 
 
@@ -36,8 +35,6 @@ EMBEDDER = SearchModel(
 WIDTH = 384  # of a vector
 CHUNK_TOKENS, QUESTION_TOKENS = 48, 128
 _BATCH_TOKENS = 1024  # with the padding
-
-_LOADING = threading.Lock()
 
 
 def embed_chunks(texts: Sequence[str], on_progress: Callable[[int], object]) -> np.ndarray:
@@ -88,12 +85,6 @@ class _Embedder:
         return normalize((states.float() * mask[..., None]).sum(1)).numpy()
 
 
+@once
 def _embedder() -> _Embedder:
-    """Threads that come together wait for one copy."""
-    with _LOADING:
-        return _load_once()
-
-
-@cache
-def _load_once() -> _Embedder:
     return _Embedder()

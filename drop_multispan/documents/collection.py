@@ -2,9 +2,7 @@
 
 import logging
 import os
-import threading
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, TypeVar, overload
 
@@ -14,7 +12,7 @@ from typing_extensions import TypedDict
 from .. import ready
 from ..files.options import ReadOptions
 from ..model.answers import DocumentAnswer
-from ..model.config.errors import InputError
+from ..model.config.errors import InputError, check_value
 from ..model.modeling_drop import DropModel
 from .asking import answers_from
 from .blocks import Block
@@ -23,14 +21,13 @@ from .excerpts import Excerpt
 from .files import FORMATS, files_in, read_document
 from .markdown import as_markdown
 from .notes import with_unread_parts
+from .once import once
 from .saved_index import SavedIndex
 from .search import PROGRESS_DELAY, Index, embed_all
 
 logger = logging.getLogger(__name__)
 
 MAX_EXCERPTS = 4
-
-_LOADING = threading.Lock()
 
 PathName = str | os.PathLike[str]
 Patterns = PathName | Iterable[PathName]
@@ -177,7 +174,7 @@ class Documents:
         ('report.pdf', 2)
         """
         _check_question(question)
-        _check_count("top_k", top_k)
+        check_value("top_k", top_k, int, least=1)
         ranking = self._index_of(files).rank(question, top_k)
         found: list[Found] = []
         for match in [] if ranking.is_arbitrary else ranking.matches:
@@ -303,14 +300,9 @@ def _checked_questions(questions: Any) -> list[str]:
     return list(dict.fromkeys(asked))
 
 
-def _check_count(name: str, count: Any) -> None:
-    if isinstance(count, bool) or not isinstance(count, int) or count < 1:
-        raise InputError(f"{name} must be a whole number of at least 1, not {count!r}.")
-
-
 def _checked_model(model: DropModel | None, max_excerpts: int, settings: dict[str, Any]) -> DropModel:
     """The other arguments are checked first, as the ready model is slow to load."""
-    _check_count("max_excerpts", max_excerpts)
+    check_value("max_excerpts", max_excerpts, int, least=1)
     if taken := sorted(settings.keys() & {"context", "table"}):
         raise InputError(f"ask does not take {taken[0]}: it reads the documents.")
     model = _ready_model() if model is None else model
@@ -319,12 +311,6 @@ def _checked_model(model: DropModel | None, max_excerpts: int, settings: dict[st
     return model
 
 
+@once
 def _ready_model() -> DropModel:
-    """Threads that come together wait for one copy."""
-    with _LOADING:
-        return _load_once()
-
-
-@cache
-def _load_once() -> DropModel:
     return ready.load()

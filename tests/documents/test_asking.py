@@ -13,6 +13,7 @@ from drop_multispan.documents.choosing import INCOMPLETE
 from drop_multispan.documents.chunks import chunks_of, count_tokens
 from drop_multispan.documents.excerpts import Excerpt, write_blocks
 from drop_multispan.documents.gathering import EXCERPT_TOKENS
+from drop_multispan.documents.once import once
 
 FILLER = "The weather stayed mild and nothing of note happened in the valley during that long and quiet week. " * 5
 
@@ -100,7 +101,10 @@ def test_the_settings_of_predict_are_honoured(diary, model):
     assert len({answer["answer"] for answer in diary.ask("Weather?", model, heads=["count"], top_k=3)}) == 3
 
 
-@pytest.mark.parametrize("wrong", [{"top_k": 0}, {"min_score": 2}, {"max_excerpts": 0}, {"table": []}, {"model": "a"}])
+@pytest.mark.parametrize(
+    "wrong",
+    [{"top_k": 0}, {"min_score": 2}, {"max_excerpts": 0}, {"max_excerpts": None}, {"table": []}, {"model": "a"}],
+)
 def test_a_wrong_argument_is_named(diary, model, wrong):
     with pytest.raises(InputError, match=next(iter(wrong))):
         diary.ask("Otters?", **{"model": model} | wrong)
@@ -120,7 +124,7 @@ def test_the_share_and_the_caveat_are_those_of_what_was_read(diary, model):
     assert INCOMPLETE in answer["notes"] and INCOMPLETE not in everything["notes"]
 
 
-def test_threads_that_ask_together_load_the_ready_model_once(diary, model, monkeypatch, request):
+def test_threads_that_ask_together_load_the_ready_model_once(diary, model, monkeypatch):
     loads = []
 
     def slow_load():
@@ -129,8 +133,7 @@ def test_threads_that_ask_together_load_the_ready_model_once(diary, model, monke
         return model
 
     monkeypatch.setattr("drop_multispan.ready.load", slow_load)
-    collection._load_once.cache_clear()
-    request.addfinalizer(collection._load_once.cache_clear)
+    monkeypatch.setattr(collection, "_ready_model", once(collection._ready_model.__wrapped__))
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(diary.ask, ["Herons?"] * 4))
     assert len(loads) == 1

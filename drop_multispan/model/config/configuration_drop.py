@@ -259,7 +259,8 @@ class DropConfig(DataclassConfig):
     def _check_each(self) -> None:
         for name, option in OPTIONS.items():
             value, rules = getattr(self, name), option.metadata
-            if (name, value) != ("day_first", None):
+            may_be_unset = name == "day_first" or rules["least"] is not None
+            if value is not None or not may_be_unset:
                 check_value(name, value, option.type, rules["choices"], rules["least"], rules["most"])
             if name.endswith("dropout") and value is not None and value >= 1:
                 raise InputError(f"{name} must be below 1, not {value!r}.")

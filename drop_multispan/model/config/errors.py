@@ -10,13 +10,13 @@ class InputError(ValueError):
 
 
 def check_value(
-    name: str, value: Any, kind: Any, choices: Sequence[str], least: float | None, most: float | None
+    name: str, value: Any, kind: Any, choices: Sequence[str] = (), least: float | None = None, most: float | None = None
 ) -> None:
     if choices and value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
     if kind is bool and not isinstance(value, bool):
         raise InputError(f"{name} must be true or false, not {value!r}.")
-    if least is None or value is None:
+    if least is None:
         return
     is_number = isinstance(value, int if kind is int else int | float) and not isinstance(value, bool)
     if not (is_number and least <= value <= (math.inf if most is None else most)):
