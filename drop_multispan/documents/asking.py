@@ -7,7 +7,7 @@ from ..model.answers import DocumentAnswer, declined
 from ..model.config.errors import InputError
 from ..model.english.cues import GATHERS_ROWS
 from ..model.modeling_drop import DropModel
-from .choosing import in_documents, is_final
+from .choosing import in_documents
 from .gathering import READ_TOKENS, Stretch, close_to_the_best, gather
 from .parts import Part, QueriedPart, ReadPart
 from .search import Index, Match
@@ -37,12 +37,14 @@ def answers_from(
 
     tried = []
     for part in parts:
-        [given] = model.predict([question], [part.passage], **settings)
+        [answered] = model.answered([question], [part.passage], **settings)
+        given = answered.predictions
         if is_arbitrary and settings.get("handle_impossible_answer") is not False:
             given = [declined(given[0], "not_found")]
-        tried.append(answers := in_documents(part.reading(given, index.tokens), gathers_rows))
-        if is_final(answers[0]):
-            return answers
+        outcome = in_documents(part.reading(given, index.tokens), gathers_rows, answered.is_ruled_out)
+        if outcome.is_final:
+            return outcome.answers
+        tried.append(outcome.answers)
     return tried[0]
 
 

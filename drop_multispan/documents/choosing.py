@@ -20,20 +20,28 @@ class Reading(NamedTuple):
     lacks_rows: bool  # of the table that matched best
 
 
-def is_final(answer: Answer) -> bool:
-    """An answer, or an objection: the answer belongs in this passage and cannot be given, so no other may stand in.
+class Outcome(NamedTuple):
+    """It `is_final` with an answer, or where the answer belongs in this passage and cannot be given.
 
-    A check that rules an answer out says why in a note, and leaves it the type of the head that gave it.
+    No other passage may then stand in.
     """
-    is_ruled_out = answer["reason"] == "not_found" and answer["type"] != "no_answer" and bool(answer["notes"])
-    return bool(answer["answers"]) or is_ruled_out or answer["reason"] == "too_large"
+
+    answers: list[DocumentAnswer]
+    is_final: bool
 
 
-def in_documents(reading: Reading, gathers_rows: bool) -> list[DocumentAnswer]:
-    return [_in_documents(answer, reading, gathers_rows) for answer in reading.answers]
+def in_documents(reading: Reading, gathers_rows: bool, is_ruled_out: bool) -> Outcome:
+    answers = [_in_documents(answer, reading) for answer in reading.answers]
+    best = answers[0]
+    if best["answers"] or is_ruled_out:
+        return Outcome(answers, is_final=True)
+    needs_more_rows = gathers_rows and reading.lacks_rows
+    if needs_more_rows:
+        best.update({"reason": "too_large", "notes": [PART_OF_A_TABLE.note, *best["notes"]]})
+    return Outcome(answers, is_final=needs_more_rows)
 
 
-def _in_documents(given: Answer, reading: Reading, gathers_rows: bool) -> DocumentAnswer:
+def _in_documents(given: Answer, reading: Reading) -> DocumentAnswer:
     excerpt = reading.excerpt
     answer: DocumentAnswer = {
         **given,
@@ -42,8 +50,6 @@ def _in_documents(given: Answer, reading: Reading, gathers_rows: bool) -> Docume
         "share_read": reading.share,
         "partial": reading.share < 1,
     }
-    if gathers_rows and reading.lacks_rows and not is_final(answer):
-        answer.update({"reason": "too_large", "notes": [PART_OF_A_TABLE.note, *answer["notes"]]})
     is_from_table = bool(answer["evidence"]) and all("row" in item for item in answer["evidence"])
     if answer["partial"] and answer["answers"] and answer["type"] in _GATHERING_HEADS and not is_from_table:
         answer["notes"] = [*answer["notes"], INCOMPLETE]

@@ -31,11 +31,15 @@ CHUNK_CHARACTERS = 1_000_000
 
 
 class Answered(NamedTuple):
-    """`loss` is None without a gold answer, or where no head can derive it. `signs` are the first answer's."""
+    """`loss` is None without a gold answer, or where no head can derive it. `signs` are the first answer's.
+
+    It `is_ruled_out` if it is empty because a check objected to the model's best candidate.
+    """
 
     predictions: list[Answer]
     loss: float | None
     signs: Signs
+    is_ruled_out: bool
 
 
 def answer(
@@ -149,7 +153,7 @@ def _answer_batch(
         signs = signs_of(choices[:2], answers[0]["head_scores"], pairs[row]) if with_signs or weights else {}
         if weights:
             answers = rescored(answers, signs, weights, may_decline)
-        yield Answered(answers, loss, signs)
+        yield Answered(answers, loss, signs, is_ruled_out=choices[0].candidate.objection is not None)
 
 
 def _written(choice: Choice, head_log_probs: Mapping[str, float], pair: Pair, scales: np.ndarray | None) -> Answer:

@@ -12,7 +12,7 @@ from torch.nn.functional import logsigmoid
 from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
 
-from .answering import answer
+from .answering import Answered, answer
 from .answers import Answer, at_least
 from .config.configuration_drop import HUB_ARGUMENTS, OPTIONS, DropConfig
 from .config.errors import InputError
@@ -322,23 +322,39 @@ class DropModel(SavingMixin, PreTrainedModel):
             progress: Show a progress bar.
         """
         named = {"top_k": top_k, "batch_size": batch_size, "handle_impossible_answer": handle_impossible_answer}
-        checked({**named, "min_score": min_score, **options}, "predict")
-        if min_score is None and handle_impossible_answer is False:
-            min_score = 0
-        config = self.config.replace(min_score=min_score, **options)
+        settings = {**named, "min_score": min_score, **options}
+        answered = self.answered(question, context, table, heads=heads, progress=progress, **settings)
+        results = [item.predictions if top_k else item.predictions[0] for item in answered]
+        return results[0] if is_one_question(question, context, table) else results
+
+    def answered(
+        self,
+        question: str | Sequence[str],
+        context: str | Sequence[str | Passage] | None,
+        table: Any = None,
+        *,
+        heads: Sequence[str] | None = None,
+        progress: bool = False,
+        **settings: Any,
+    ) -> list[Answered]:
+        """What `predict` finds for each question, with what its dictionaries leave out."""
+        checked(settings, "predict")
+        may_decline = settings.get("handle_impossible_answer")
+        options = {name: value for name, value in settings.items() if name in OPTIONS}
+        if options.get("min_score") is None and may_decline is False:
+            options["min_score"] = 0
+        config = self.config.replace(**options)
         answered = answer(
             self,
             self._processor().with_config(config),
             *paired(question, context, table, config),
-            heads=self.allowed_heads(heads, handle_impossible_answer),
-            top_k=top_k or 1,
-            batch_size=batch_size,
+            heads=self.allowed_heads(heads, may_decline),
+            top_k=settings.get("top_k") or 1,
+            batch_size=settings.get("batch_size"),
             progress=progress,
-            may_object=handle_impossible_answer is not False,
+            may_object=may_decline is not False,
         )
-        ranked = [at_least(config.min_score, item.predictions) for item in answered]
-        results = [answers if top_k else answers[0] for answers in ranked]
-        return results[0] if is_one_question(question, context, table) else results
+        return [item._replace(predictions=at_least(config.min_score, item.predictions)) for item in answered]
 
     def allowed_heads(self, heads: Sequence[str] | None, may_decline: bool | None) -> list[str]:
         """The heads that answer under these arguments of `predict`."""

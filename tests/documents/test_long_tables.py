@@ -11,6 +11,8 @@ from tiny import tiny_model
 
 from drop_multispan import Documents, InputError, ReadOptions, Sheet
 from drop_multispan.data.reading.sql import answer_of_sql
+from drop_multispan.model.checks.verdict import Objection
+from drop_multispan.model.heads.head import Candidate
 
 QUERIES = {
     "What is the total amount in North?": "SELECT SUM(Amount) FROM t WHERE Region = 'North'",
@@ -86,3 +88,16 @@ def test_a_header_that_every_part_of_a_table_repeats_still_finds_the_table(tmp_p
     path = write_csv(tmp_path / "a.csv", orders(600))
     (tmp_path / "b.txt").write_text("The total is checked each spring.")
     assert Documents(tmp_path, by_meaning=False).search(TOTAL)[0]["document"] == str(path)
+
+
+@pytest.mark.parametrize("objection", [None, Objection("not_found", "The table has no such year.")])
+def test_another_passage_is_tried_unless_a_check_objects_whatever_the_notes(tmp_path, monkeypatch, objection):
+    monkeypatch.setattr("drop_multispan.documents.gathering.WIDEST_GAP", 100)
+    write_csv(tmp_path / "orders.csv", orders(2500))
+    (tmp_path / "notes.txt").write_text("Buyer 140x did take the early ferry.")
+    model = tiny_model(heads=["passage_span", "query"])
+    empty = Candidate([], 0.0, notes=["A date was guessed."], objection=objection)
+    candidates = iter([empty, Candidate(["7"], 0.0)])
+    model.heads["passage_span"].decode = lambda output, pair: iter([next(candidates)])
+    answer = Documents(tmp_path).ask(LOOK_UP, model, heads=["passage_span"])
+    assert answer["answers"] == ([] if objection else ["7"])

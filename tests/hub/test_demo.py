@@ -22,6 +22,7 @@ from drop_multispan.commands import demo as command
 from drop_multispan.demo.answer_html import show_answer
 from drop_multispan.demo.cited_tables import tables_in_documents, tables_in_passage
 from drop_multispan.display.wording import cell_name
+from drop_multispan.model.answering import Answered
 from drop_multispan.model.tables.finding import find_tables
 
 gradio = pytest.importorskip("gradio")
@@ -114,9 +115,12 @@ def test_a_large_table_is_cut_down_to_its_names_its_evidence_and_the_columns_ask
 def shown_from(path, words, **fields):
     """The page for an answer from this file whose evidence is these words, at their first mention."""
     model = tiny_model()
-    model.predict = lambda questions, passages, **settings: [
-        [made_answer("yes", value=None, evidence=[cited(passages[0].context, words)], **fields)]
-    ]
+
+    def answered(questions, passages, **settings):
+        answer = made_answer("yes", value=None, evidence=[cited(passages[0].context, words)], **fields)
+        return [Answered([answer], loss=None, signs={}, is_ruled_out=False)]
+
+    model.answered = answered
     documents = Documents(path)
     answer = documents.ask("Is it so?", model)
     tables = tables_in_documents(documents, answer["context"], answer["evidence"])
