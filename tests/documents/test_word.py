@@ -135,3 +135,62 @@ def test_what_cannot_be_read_is_told_and_a_logo_is_not(document, read, tmp_path,
         *(["Large pictures, which may be scans, were not read."] if width == 16 else []),
         "Words in Word's 'novel' elements were not read.",
     ]
+
+
+def page_field(code, shown="1"):
+    begin, middle, end = (f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end"))
+    return f"{begin}<w:r><w:instrText> {code} </w:instrText></w:r>{middle}{run(shown)}{end}"
+
+
+def fill(margin, *paragraphs):
+    margin.is_linked_to_previous = False
+    margin._element[:] = parse_xml(f"<w:hdr {NAMESPACES}>{''.join(paragraphs)}</w:hdr>")
+
+
+def test_a_letterhead_and_a_footer_are_read_once_and_only_if_they_are_shown(document, read):
+    document.add_heading("Invoice", 0)
+    document.add_section()
+    first, second = document.sections
+    first.different_first_page_header_footer = True
+    link = f'<w:hyperlink {nsdecls("r")} r:id="rId99">{run("tools.example")}</w:hyperlink>'
+    fill(
+        first.first_page_header,
+        paragraph(run("Orchard Tools Ltd")),
+        paragraph(run("No. 1041"), run("7", "<w:vanish/>")),
+    )
+    fill(first.header, paragraph(run("Orchard Tools Ltd")))
+    fill(first.even_page_header, paragraph(run("Switched off")))
+    fill(second.first_page_footer, paragraph(run("Switched off too")))
+    fill(second.footer, paragraph(run("See "), link))
+    assert read(paragraph(run("Pay 40."))) == [
+        "# Invoice",
+        "Orchard Tools Ltd",
+        "No. 1041",
+        "Pay 40.",
+        "See tools.example",
+    ]
+
+
+def test_a_logo_in_a_header_s_table_does_not_hide_the_words_beside_it(document, read, tmp_path):
+    Image.new("L", (50, 50)).save(tmp_path / "logo.png")
+    logo, words = document.sections[0].header.add_table(1, 2, Cm(10)).rows[0].cells
+    logo.paragraphs[0].add_run().add_picture(str(tmp_path / "logo.png"))
+    words.text = "Orchard Tools Ltd"
+    assert read(paragraph(run("Pay 40."))) == ["Orchard Tools Ltd", "Pay 40."]
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        page_field("PAGE"),
+        run("Pa") + run("ge ") + page_field(r"PAGE \* MERGEFORMAT") + run(" of ") + page_field("NUMPAGES", "12"),
+        run("- ") + f'<w:fldSimple w:instr="PAGE">{run("2")}</w:fldSimple>' + run(" -"),
+        page_field("PAGE") + run(" | Page"),
+        run("Page ") + "<w:r><w:pgNum/></w:r>",
+    ],
+    ids=["bare", "of", "dashes", "bar", "old"],
+)
+def test_a_footer_loses_its_page_number_and_keeps_its_other_fields(document, read, number):
+    dated = paragraph(run("Issued "), page_field("DATE", "3 May 2024"), "<w:r><w:tab/></w:r>", number)
+    fill(document.sections[0].footer, paragraph(number), dated)
+    assert read(paragraph(run("Pay 40."))) == ["Pay 40.", "Issued 3 May 2024"]

@@ -1,6 +1,7 @@
 """Word's DOCX, by way of mammoth's HTML. Tracked changes are read as accepted, and comments are left out."""
 
 import io
+import posixpath
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from ..blocks import Block
 from ..extra import library
 from .html import html_blocks
 from .source import Source
+from .word_margins import add_margins
 from .word_mending import mend
 from .word_numbering import Numbering
 from .word_styles import Element, Styles, beside, name_of
@@ -19,7 +21,8 @@ from .word_styles import Element, Styles, beside, name_of
 # Parsed XML takes many times its own size in memory, and counts for that towards the limit on size.
 _BYTES_PER_XML_BYTE = 20
 _STYLES = "p[style-name='Title'] => h1:fresh"
-_PART = re.compile(r"word/(?!stylesWithEffects)[^/]+\.xml")  # that one is a copy, for Word 2010
+# The styles "with effects" are a copy, for Word 2010.
+_PART = re.compile(r"word/(?!stylesWithEffects)[^/]+\.xml|word/_rels/document[^/]*\.rels")
 _WITH_TEXT = ("document", "footnotes", "endnotes")
 _NOT_READ = {
     "Charts": ("{*}chart",),
@@ -39,13 +42,16 @@ def read_word(source: Source) -> list[Block]:
         sizes = (part.file_size * (_BYTES_PER_XML_BYTE if _is_xml(part.filename) else 1) for part in archive.infolist())
         check_size(sum(sizes), source.name, source.options)
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
-        names = filter(_PART.fullmatch, archive.namelist())
-        roots = {name: etree.fromstring(archive.read(name), parser) for name in names}
+        roots = {
+            name: etree.fromstring(archive.read(name), parser) for name in filter(_PART.fullmatch, archive.namelist())
+        }
         texts = {name: root for name, root in roots.items() if name_of(root) in _WITH_TEXT}
-        unread = [kind for root in texts.values() for kind in _not_text(root)]
         by_kind = {name_of(root): root for root in roots.values()}
         styles = Styles(by_kind.get("styles"))
-        for root in texts.values():
+        unread = [kind for root in texts.values() for kind in _not_text(root)]
+        for name, root in texts.items():
+            if name_of(root) == "document":
+                add_margins(root, _linked_from(name, roots), by_kind.get("settings"), styles)
             mend(root, styles, Numbering(by_kind.get("numbering"), styles))
         converted = mammoth.convert_to_html(
             _with_parts(archive, {name: etree.tostring(root) for name, root in texts.items()}),
@@ -61,6 +67,13 @@ def read_word(source: Source) -> list[Block]:
     for kind in dict.fromkeys([*unread, *_passed_over(converted.messages, list(texts.values()))]):
         source.on_unread(f"{kind} were not read.")
     return html_blocks(_as_in_word(converted.value), source)
+
+
+def _linked_from(name: str, roots: dict[str, Element]) -> dict[str, Element]:
+    """The parts that this one links to, by the id of the link."""
+    links = roots.get(f"word/_rels/{posixpath.basename(name)}.rels", ())
+    targets = {link.get("Id"): f"word/{posixpath.basename(link.get('Target', ''))}" for link in links}
+    return {link: roots[target] for link, target in targets.items() if target in roots}
 
 
 def _is_xml(name: str) -> bool:
