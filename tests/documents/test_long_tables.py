@@ -100,4 +100,4 @@ def test_another_passage_is_tried_unless_a_check_objects_whatever_the_notes(tmp_
     candidates = iter([empty, Candidate(["7"], 0.0)])
     model.heads["passage_span"].decode = lambda output, pair: iter([next(candidates)])
     answer = Documents(tmp_path).ask(LOOK_UP, model, heads=["passage_span"])
-    assert answer["answers"] == ([] if objection else ["7"])
+    assert answer["context"].startswith("Buyer 140x did" if objection else "| Order |")
