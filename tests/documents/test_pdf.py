@@ -38,10 +38,10 @@ def column(x, lines, top=100):
     return [(x, top + 12 * number, line) for number, line in enumerate(lines)]
 
 
-def test_lines_are_joined_and_running_headers_and_page_numbers_are_dropped(path, outline):
+def test_lines_are_joined_and_running_headers_and_page_numbers_do_not_interrupt_them(path, outline):
     write_pdf(path, [text("Pressing", "Heading1"), text(FIRST), text(SECOND), PageBreak(), text("It rained.")])
-    assert outline(path) == ["# Pressing", FIRST, SECOND, "It rained."]
-    assert [block.page for block in read_document(path, ReadOptions())] == [1, 1, 1, 2]
+    assert outline(path) == ["# Pressing", FIRST, SECOND, "It rained.", "Harbour Cider: annual report"]
+    assert [block.page for block in read_document(path, ReadOptions())] == [1, 1, 1, 2, 1]
 
 
 def test_a_header_that_names_each_chapter_is_known_by_its_page_number(path, outline):
@@ -120,7 +120,7 @@ def test_merged_cells_of_a_ruled_table(path, outline):
 def test_a_table_goes_on_over_pages_and_each_row_knows_its_page(path, rules, repeated):
     rows = [["Plot", "Trees"], *([f"Plot {n}", str(3 * n)] for n in range(1, 61))]
     write_pdf(path, [Table(rows, style=rules, repeatRows=repeated)])
-    [table] = read_document(path, ReadOptions())
+    table, _running_header = read_document(path, ReadOptions())
     assert [row.cells for row in [*table.header, *table.body]] == rows
     assert [(row.number, row.page) for row in (table.body[0], table.body[-1])] == [(1, 1), (60, 2)]
 
@@ -149,7 +149,7 @@ def test_a_footnote_mark_does_not_become_a_digit_of_the_number(path, outline):
     assert outline(path)[-1] == "We sold 4,277¹ cases of cider."
 
 
-def test_a_page_on_its_side_is_read_and_a_watermark_is_not(path, outline):
+def test_a_page_on_its_side_is_read_and_a_watermark_is_only_told_of(path, outline, caplog):
     canvas = Canvas(str(path))
     canvas.rotate(90)
     table = Table(RESULTS, style=GRID)
@@ -159,6 +159,27 @@ def test_a_page_on_its_side_is_read_and_a_watermark_is_not(path, outline):
     canvas.drawString(300, 0, "DRAFT")
     canvas.save()
     assert outline(path) == [RESULTS]
+    assert "were not read on page 1: “DRAFT”." in caplog.text
+
+
+def test_a_few_turned_words_are_read_once_and_a_turned_page_number_is_not(path, outline):
+    canvas = Canvas(str(path))
+    for prose, turned in [(FIRST, "Paid 4 May"), (SECOND, "Paid 4 May"), (FIRST, "3")]:
+        for x, y, line in column(72, textwrap.wrap(prose, 70)):
+            canvas.drawString(x, 800 - 1.2 * y, line)
+        canvas.rotate(90)
+        canvas.drawString(300, -30, turned)
+        canvas.showPage()
+    canvas.save()
+    assert outline(path) == [FIRST, "Paid 4 May", SECOND, FIRST]
+
+
+def test_a_letterhead_on_every_page_is_read_once_without_the_page_number(path, outline):
+    pages = [
+        [(72, 10, "Orchard Tools Ltd"), (72, 100, words), (72, 760, f"Invoice 1041 - Page {number} of 2")]
+        for number, words in enumerate(["Pay 40.", "Thank you."], 1)
+    ]
+    assert outline(draw(path, *pages)) == ["Pay 40.", "Thank you.", "Orchard Tools Ltd", "Invoice 1041"]
 
 
 def test_a_scan_is_refused_and_a_scanned_page_among_others_is_reported(path, tmp_path, outline, caplog):

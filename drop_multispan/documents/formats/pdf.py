@@ -5,6 +5,7 @@ import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from textwrap import shorten
 
 from ...files.decoding import check_size
 from ...files.unread import listed
@@ -20,6 +21,7 @@ _PACKED_STREAM = re.compile(rb"(?<!end)stream\r?\n(?=\x78)")
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
 _BYTES_AT_ONCE = 1 << 14
 _LEAST_LEGIBLE = 0.3  # the share of letters and digits in any real text
+_QUOTED_CHARS = 60
 _ADVICE = "Run text recognition (OCR) on it first."
 _NO_TEXT = f"the PDF has no text, so it is probably a scan. {_ADVICE}"
 
@@ -43,6 +45,12 @@ def read_pdf(source: Source) -> list[Block]:
         if not blocks:  # its only words were page numbers or a stamp
             raise InputError(f"{source.name}: {_NO_TEXT}")
         source.on_unread(f"What is scanned or pictured on {listed('page', scans)} was not read.")
+    if stamped := [page for page in pages if page.slanted]:
+        words = shorten(
+            " ".join(dict.fromkeys(" ".join(page.slanted) for page in stamped)), _QUOTED_CHARS, placeholder="…"
+        )
+        where = listed("page", [page.number for page in stamped])
+        source.on_unread(f"Slanted words, as of a stamp or a watermark, were not read on {where}: “{words}”.")
     return blocks
 
 

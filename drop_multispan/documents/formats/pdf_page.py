@@ -28,7 +28,6 @@ _RAISED = 0.2  # of the type's size, above the baseline
 _THICKEST_RULE = 3.0  # points
 _MAX_SEGMENTS = 20_000  # a page with more holds a drawing
 _ANGLE_STEP = 15  # degrees; the lines of a scan lean a little
-_LEAST_TURNED_WORDS = 8  # fewer are a label of a chart, or a stamp in the margin
 _MAX_LABELS = 300  # at one angle; more are no table's header
 _STRIKE_HEIGHTS = (0.18, 0.42)  # of the type's size, above the baseline
 _LEAST_SCANNED = 0.3  # of a page
@@ -49,14 +48,14 @@ class _Turn(NamedTuple):
 
 
 def read_page(page: Any, number: int) -> Page:
-    """Only what is inside the crop box. A watermark, or a few other words at an angle, are left out."""
+    """Only what is inside the crop box. Slanted words that head no column are only named."""
     characters = _Characters(page.get_textpage())
     by_angle = defaultdict(list)
     for match in _WORD.finditer(characters.text):
         by_angle[characters.angle(match.start())].append(match.span())
     turn = _Turn(max(by_angle, key=lambda angle: len(by_angle[angle]), default=0))
     upright = _part(page, number, characters, by_angle.pop(turn.degrees, []), turn)
-    words, turned = upright.words, []
+    words, turned, slanted = upright.words, [], []
     for angle, spans in by_angle.items():
         is_slanted = (angle - turn.degrees) % 90 != 0
         part = _part(page, number, characters, spans, _Turn(angle), with_rules=not is_slanted)
@@ -66,12 +65,15 @@ def read_page(page: Any, number: int) -> Page:
                 words = with_word(words, header)
                 del labels[header]
         others = {word for of_label in labels.values() for word in of_label}
-        if len(others) >= _LEAST_TURNED_WORDS and not is_slanted:
-            turned.append(part._replace(words=[word for word in part.words if word in others]))
+        rest = part._replace(words=[word for word in part.words if word in others])
+        if is_slanted:
+            slanted += [word.text for word in rest.words]
+        elif rest.words:
+            turned.append(rest)
     is_scan = _is_scan(page, upright.words, turn)
     for entry in entries(page):
         words = with_entry(words, entry.text, Box.around(turn(*corner) for corner in entry.corners))
-    return Page(number, words, upright.rules, is_scan, turned)
+    return Page(number, words, upright.rules, is_scan, turned, slanted)
 
 
 def _part(

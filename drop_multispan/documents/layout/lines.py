@@ -45,6 +45,7 @@ class Page(NamedTuple):
     rules: list[Rule]
     is_scan: bool = False  # wholly, or in large part
     turned: Sequence["Page"] = ()
+    slanted: Sequence[str] = ()  # words that are not read, as a watermark's would fall among the text
 
 
 class Line:

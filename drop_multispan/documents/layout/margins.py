@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..blocks import Paragraph, one_line
 from .aligned_tables import MAX_ROW_DISTANCE
 from .lines import Line, Page, lines_of
 
 MAX_LINES = 2  # of a header or a footer
+MAX_STAMP_WORDS = 20  # that are turned along a page's edge
 LEAST_GAP = 1.7  # ems between its baseline and the text's
 LEAST_SHARE = 0.4  # of the pages have one at the same height; left and right pages may differ
 _PAGE_NUMBER = re.compile(r"^\W*(\d{1,4})\b(?![,.]\d)|(?:^|\s)(\d{1,4})(?:\s*(?:/|of)\s*\d+)?\W*$|\bPage (\d{1,4})\b")
 _ONLY_A_NUMBER = re.compile(r"[\s–-]*(?:page )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d+)?[\s–-]*", re.I)
+_PAGE_OF = re.compile(r"[\s|–-]*(?:\bpage \d+(?: ?(?:/|of) ?\d+)?|\b\d+ of \d+$)[\s|–-]*", re.I)
 _LAST_PART_NUMBERS = re.compile(r"[ivx]{1,6}|.*\b1[–/]\d+")
 
 
@@ -34,6 +37,36 @@ def without_margins(pages: Sequence[Page], body_size: float) -> list[Page]:
         for page_number, line in _running(level, len(pages)):
             dropped[page_number].update(line.words)
     return [page._replace(words=[word for word in page.words if word not in dropped[page.number]]) for page in pages]
+
+
+def without_turned_margins(pages: Sequence[Page]) -> Iterator[Page]:
+    """A stamp along the edge is kept where it first stands. A page that is on its side has its number turned."""
+    seen = set()
+    for page in pages:
+        kept = []
+        for part in page.turned:
+            text = " ".join(word.text for word in part.words)
+            is_repeated = len(part.words) <= MAX_STAMP_WORDS and text in seen
+            if not is_repeated and not _ONLY_A_NUMBER.fullmatch(text):
+                kept.append(part)
+            seen.add(text)
+        yield page._replace(turned=kept)
+
+
+def letterhead(pages: Sequence[Page], bodies: Sequence[Page]) -> list[Paragraph]:
+    """What the first two pages both have in their margins, such as a company's name or an invoice's number."""
+    if len(pages) < 2:
+        return []
+    first, second = (_dropped_phrases(page, body) for page, body in zip(pages[:2], bodies[:2], strict=True))
+    return [Paragraph(text, pages[0].number) for text in dict.fromkeys(first) if text in second]
+
+
+def _dropped_phrases(page: Page, body: Page) -> list[str]:
+    """Without the page's number."""
+    kept = set(body.words)
+    lines = lines_of(word for word in page.words if word not in kept)
+    texts = (one_line(_PAGE_OF.sub(" ", phrase.text)) for line in lines for phrase in line.phrases)
+    return [text for text in texts if any(map(str.isalnum, text))]
 
 
 def _outer_lines(lines: list[Line]) -> Iterator[Line]:

@@ -10,7 +10,7 @@ from ..tables import CAPTION, has_figures, printed_table
 from .aligned_tables import split_off_tables
 from .columns import columns_of
 from .lines import Line, Page, Word, lines_of
-from .margins import without_margins
+from .margins import letterhead, without_margins, without_turned_margins
 from .paragraphs import Typography, ends_sentence
 from .ruled_tables import lattices
 from .wrapping import DRAWN_RULE, LIST_ITEM, Vocabulary
@@ -23,7 +23,8 @@ def blocks_of(pages: Sequence[Page]) -> list[Block]:
     typography = Typography(pages)
     blocks: list[Block] = []
     footnotes: list[Block] = []  # they wait for the end of a paragraph that runs on to the next page
-    for page in without_margins(pages, typography.size):
+    bodies = without_margins(pages, typography.size)
+    for page in without_turned_margins(bodies):
         notes = _footnote_lines(page, typography.size)
         in_notes = {word for line in notes for word in line.words}
         body = page._replace(words=[word for word in page.words if word not in in_notes])
@@ -38,7 +39,8 @@ def blocks_of(pages: Sequence[Page]) -> list[Block]:
             footnotes = []
         footnotes += typography.blocks(notes, page.number)
         footnotes += [block for part in page.turned for stretch in _stretches(part, typography) for block in stretch]
-    return blocks + footnotes
+    blocks += footnotes
+    return [*blocks, *letterhead(pages, bodies)] if blocks else []
 
 
 def _footnote_lines(page: Page, body_size: float) -> list[Line]:
