@@ -1,22 +1,26 @@
 """PDF: PDFium gives each page's words and ruling lines, and `layout` finds the structure in them."""
 
 import re
-import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from textwrap import shorten
 
 from ...files.decoding import check_size
-from ...files.unread import listed
+from ...files.options import ReadOptions
+from ...files.unread import OnUnread, listed
 from ...model.config.errors import InputError
 from ..blocks import Block
 from ..extra import library
 from ..layout.lines import Page
 from ..layout.pages import blocks_of
+from .confined import Limits, StoppedError, confined
 from .source import Source
 
-_ONE_AT_A_TIME = threading.Lock()  # PDFium must not be called from two threads at once
+# A file of 1 kB can ask for any amount of work: by streams that are packed twice, or drawings that draw each other.
+_SPARE_BYTES = 250_000_000  # of memory, beyond `max_unpacked_bytes`
+_LEAST_SECONDS, _SECONDS_PER_MEGABYTE = 60, 300
+
 _PACKED_STREAM = re.compile(rb"(?<!end)stream\r?\n(?=\x78)")
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
 _BYTES_AT_ONCE = 1 << 14
@@ -27,31 +31,52 @@ _NO_TEXT = f"the PDF has no text, so it is probably a scan. {_ADVICE}"
 
 
 def read_pdf(source: Source) -> list[Block]:
-    pdfium = library("pypdfium2", f"{source.name}: reading PDF")
+    library("pypdfium2", f"{source.name}: reading PDF")
     unpacked = 0
     for size in _unpacked_sizes(source.data):
         unpacked += size
         check_size(unpacked, source.name, source.options)
+    seconds = _LEAST_SECONDS + _SECONDS_PER_MEGABYTE * len(source.data) / 1e6
+    limits = Limits(_SPARE_BYTES + source.options.max_unpacked_bytes, seconds)
     try:
-        with _ONE_AT_A_TIME:
-            pages = list(_pages(source))
+        blocks, unread = confined(_read, source.name, source.data, source.options, source.is_one_passage, limits=limits)
+    except StoppedError:
+        raise InputError(
+            f"{source.name}: the PDF is damaged, or takes more than {limits.seconds:,.0f} seconds or "
+            f"{limits.memory_bytes:,} bytes of memory to read. Split it, or raise --max_unpacked_bytes for more memory."
+        ) from None
+    for sentence in unread:
+        source.on_unread(sentence)
+    return blocks
+
+
+def _read(name: str, data: bytes, options: ReadOptions, is_one_passage: bool) -> tuple[list[Block], list[str]]:
+    """The blocks, and sentences on what was left out."""
+    import pypdfium2 as pdfium
+
+    unread: list[str] = []
+    source = Source(name, data, options, unread.append, is_one_passage)
+    try:
+        pages = list(_pages(source))
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise InputError(f"{source.name}: the PDF is encrypted. Save a copy without the password.") from None
         raise InputError(f"{source.name}: the file is damaged, or is not a PDF.") from None
     _check_text(pages, source.name)
     blocks = blocks_of(pages)
+    if not blocks and any(page.is_scan for page in pages):  # its only words were page numbers or a stamp
+        raise InputError(f"{source.name}: {_NO_TEXT}")
+    _tell_what_is_left_out(pages, source.on_unread)
+    return blocks, unread
+
+
+def _tell_what_is_left_out(pages: list[Page], on_unread: OnUnread) -> None:
     if scans := [page.number for page in pages if page.is_scan]:
-        if not blocks:  # its only words were page numbers or a stamp
-            raise InputError(f"{source.name}: {_NO_TEXT}")
-        source.on_unread(f"What is scanned or pictured on {listed('page', scans)} was not read.")
-    if stamped := [page for page in pages if page.slanted]:
-        words = shorten(
-            " ".join(dict.fromkeys(" ".join(page.slanted) for page in stamped)), _QUOTED_CHARS, placeholder="…"
-        )
-        where = listed("page", [page.number for page in stamped])
-        source.on_unread(f"Slanted words, as of a stamp or a watermark, were not read on {where}: “{words}”.")
-    return blocks
+        on_unread(f"What is scanned or pictured on {listed('page', scans)} was not read.")
+    if stamps := {page.number: " ".join(page.slanted) for page in pages if page.slanted}:
+        words = shorten(" ".join(dict.fromkeys(stamps.values())), _QUOTED_CHARS, placeholder="…")
+        where = listed("page", list(stamps))
+        on_unread(f"Slanted words, as of a stamp or a watermark, were not read on {where}: “{words}”.")
 
 
 def _pages(source: Source) -> Iterator[Page]:
@@ -71,7 +96,7 @@ def _pages(source: Source) -> Iterator[Page]:
 
 
 def _unpacked_sizes(data: bytes) -> Iterator[int]:
-    """The size of each piece of the deflated streams. PDFium itself would unpack them without a limit.
+    """The size of each piece of the deflated streams. This refuses most files that are too large at once.
 
     Pictures are left out, since they are never unpacked.
     """
