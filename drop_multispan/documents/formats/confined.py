@@ -12,6 +12,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -93,16 +94,18 @@ def serve() -> None:
             except Exception as error:
                 reply = pickle.dumps((None, error))
             faulthandler.cancel_dump_traceback_later()
-            _limit_memory(None)
+            _limit_memory(sys.maxsize)
             replies.write(reply)
             replies.flush()
 
 
-def _limit_memory(size: int | None) -> None:
+def _limit_memory(size: int) -> None:
+    """To this much more than is in use. Libraries set aside room for each of the machine's cores."""
     if sys.platform == "linux":
         import resource
 
-        _, most = resource.getrlimit(resource.RLIMIT_AS)
-        is_lower = size is not None and size < (sys.maxsize if most == resource.RLIM_INFINITY else most)
-        resource.setrlimit(resource.RLIMIT_AS, (size if size and is_lower else most, most))
+        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        _, hard = resource.getrlimit(resource.RLIMIT_AS)
+        most = sys.maxsize if hard == resource.RLIM_INFINITY else hard
+        resource.setrlimit(resource.RLIMIT_AS, (min(in_use + size, most), hard))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a library aborts when it gets no memory
