@@ -1,6 +1,6 @@
 """What every format is read into: a list of headings, paragraphs and tables. `page` counts from 1."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ MAX_HEADING_CHARS = 120
 
 # A terminal's colour codes, soft hyphens, and control characters.
 _INVISIBLE = regex.compile(r"\x1b\[[\d;]*m|\u00ad\s*|[\u200b\ufeff\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_BREAK_IN_FIGURES = regex.compile(r"(?<=\d)\n+(?=\d{3}(?!\d))")
+_PLAIN_FORMS = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\u2010": "-", "\u2011": "-"})
 
 
 class Heading(NamedTuple):
@@ -57,14 +58,19 @@ Block = Heading | Paragraph | Table
 
 
 def one_line(text: str) -> str:
-    """The text as it reads: single spaces, no invisible characters, and ligatures as their letters."""
-    return " ".join(_INVISIBLE.sub("", text).translate(_LIGATURES).split())
+    """The text as it reads: single spaces, no invisible characters, plain hyphens, and ligatures as letters."""
+    return " ".join(_INVISIBLE.sub("", text).translate(_PLAIN_FORMS).split())
+
+
+def joined(pieces: Iterable[str]) -> str:
+    """Texts that stand apart, as one line. 12 above 500 must not become the number 12 500."""
+    return one_line(_BREAK_IN_FIGURES.sub("; ", "\n".join(map(one_line, pieces))))
 
 
 def lines_of(rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
     """`one_line` of each cell. Most of a sheet's rows need no change, and that is quick to see of many at once."""
     joined = f"|{'|'.join(chain.from_iterable(rows))}|"
-    if joined.isprintable() and not any(part in joined for part in ("  ", " |", "| ", *map(chr, _LIGATURES))):
+    if joined.isprintable() and not any(part in joined for part in ("  ", " |", "| ", *map(chr, _PLAIN_FORMS))):
         return rows
     if len(rows) == 1:
         return [[one_line(cell) for cell in rows[0]]]

@@ -104,3 +104,63 @@ def test_a_tag_that_markdown_only_mentions_is_a_word(read, tag, line):
 def test_markdown_s_own_markup_still_counts(read):
     page = "<script>\nlet a = 1\n</script>\n\nPay ~~50~~ 40<sup>1</sup><br>euros.\n\n2. Sign"
     assert read(page, "a.md") == ["Pay 40¹ euros.", "2. Sign"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<p style="display:flex"><b>Kegs</b><i>12</i><i>500</i></p>',
+        '<p style="display:grid">Kegs<i>12</i>500</p>',
+        "<style>i {display: inline-block; width: 4em}</style><p>Kegs<i>12</i><i>500</i>",
+        '<p>Kegs<button>12</button><i style="float:right">500</i>',
+    ],
+)
+def test_boxes_side_by_side_are_not_run_together(read, page):
+    assert read(page) == ["Kegs 12; 500"]
+
+
+def test_a_price_in_several_boxes_is_one_figure(read):
+    assert read('<p style="display:flex"><i>Now</i><i>$</i><i>19</i><i>.99</i><sup>1</sup>') == ["Now $19.99¹"]
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [("role=table", "role=row", "role=cell"), [f'style="display:table{part}"' for part in ("", "-row", "-cell")]],
+)
+def test_a_table_that_is_made_of_other_elements(read, marks):
+    table, row, cell = marks
+    rows = [["Item", "2024", "2023"], ["Pears", "", "6"]]
+    inner = "".join(f"<div {row}>{''.join(f'<span {cell}>{text}</span>' for text in cells)}</div>" for cells in rows)
+    assert read(f"<div {table}>{inner}</div>") == [rows]
+    assert read(f"<div {table}>{inner}<p>Unsold.</div>") == ["Item", "2024", "2023", "Pears", "6", "Unsold."]
+
+
+def test_preformatted_figures_are_a_table_and_a_program_is_not(read):
+    figures = "Item      2024    2023\nPears      410     380\nPlums              215"
+    rows = [["Item", "2024", "2023"], ["Pears", "410", "380"], ["Plums", "", "215"]]
+    assert read(f"<pre>{figures}\n\nif ripe:\n    Pick()</pre>") == [rows, "if ripe: Pick()"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("<td>Spade<br>Rake<td><td><p>60<p>15", [["Spade", "", "60"], ["Rake", "", "15"]]),
+        ("<td>Spade and<br>rake<td><td>60<br>(5%)", [["Spade and rake", "", "60 (5%)"]]),
+        ('<td><img alt="A spade">Spade<td><img alt="Yes"><td>60', [["Spade", "Yes", "60"]]),
+    ],
+)
+def test_lines_that_are_level_are_rows_and_a_lone_picture_is_its_words(read, cells, expected):
+    assert read(f"<table><tr><th>Item<th>Sent<th>Cost<tr>{cells}</table>") == [[["Item", "Sent", "Cost"], *expected]]
+
+
+def test_a_formula_is_not_flattened_into_another_number(read, caplog):
+    half = "<mfrac><mn>1</mn><mn>2</mn></mfrac>"
+    plain = "<math><semantics><mn>3</mn><annotation>3</annotation></semantics></math>"
+    assert read(f'<p>Add <math alttext="1/2">{half}</math> or {plain} cups.') == ["Add 1/2 or 3 cups."]
+    assert not caplog.text
+    assert read(f"<p>Add <math>{half}</math> cup.") == ["Add cup."]
+    assert "Equations were not read." in caplog.text
+
+
+def test_a_closed_dialog_and_a_guide_to_pronunciation_are_not_read(read):
+    assert read("<dialog>Shut.</dialog><dialog open>In <ruby>京<rt>kyo</rt></ruby>.</dialog>") == ["In 京."]

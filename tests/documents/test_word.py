@@ -194,3 +194,38 @@ def test_a_footer_loses_its_page_number_and_keeps_its_other_fields(document, rea
     dated = paragraph(run("Issued "), page_field("DATE", "3 May 2024"), "<w:r><w:tab/></w:r>", number)
     fill(document.sections[0].footer, paragraph(number), dated)
     assert read(paragraph(run("Pay 40."))) == ["Pay 40.", "Issued 3 May 2024"]
+
+
+def test_letters_in_a_font_of_symbols_are_read_as_they_show(read):
+    symbol, wingdings = (f'<w:rFonts w:ascii="{font}"/>' for font in ("Symbol", "Wingdings"))
+    ticked, empty = run("\uf0fe", wingdings), run("o", wingdings)
+    assert read(paragraph(run("5 "), run("m", symbol), run("m")), paragraph(ticked, run(" Paid "), empty)) == [
+        "5 μm",
+        "🗹 Paid 🞏",
+    ]
+
+
+def test_a_hyphen_that_does_not_break_is_still_a_minus(read):
+    assert read(paragraph(run("It was "), "<w:r><w:noBreakHyphen/></w:r>", run("5."))) == ["It was -5."]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (
+            ["Item\t2024\t2023", "Plums\t\t215", "Figs\t96\t"],
+            [[["Item", "2024", "2023"], ["Plums", "", "215"], ["Figs", "96", ""]]],
+        ),
+        (
+            ["\t\t2024\t2023", "Figs\t\t96\t12", "Red pears\t41\t38"],
+            [[["", "2024", "2023"], ["Figs", "96", "12"], ["Red pears", "41", "38"]]],
+        ),
+        (["1.\tRent\tis due.", "2.\tLand\tis let."], ["1. Rent is due.", "2. Land is let."]),
+        (["Net\t\t75", "Total due\t90"], ["Net 75", "Total due 90"]),
+    ],
+    ids=["empty cells", "tabs that only align", "clauses", "labels"],
+)
+def test_figures_that_tabs_set_in_columns_are_a_table(document, read, lines, expected):
+    for line in lines:
+        document.add_paragraph(line)
+    assert read() == expected

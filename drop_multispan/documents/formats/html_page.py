@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
+import regex
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...files.cells import raised
-from ..blocks import MINOR_HEADING, Block, Heading, Paragraph, could_be_heading, one_line
-from ..tables import printed_table
+from ..blocks import MINOR_HEADING, Block, Heading, Paragraph, Table, could_be_heading, joined, one_line
+from ..tables import has_figures, printed_table
 from .html_styles import HEADINGS, Styles
 from .html_tables import TableReader
 from .list_numbers import spelled
+from .plain import typed_blocks
 from .source import Source
 
 _GAP = "\x1f"  # stands for a line break or a tab, until the line is put together
-_GAP_IN_FIGURES = re.compile(rf"(?<=\d)[^\S{_GAP}]*{_GAP}\s*(?=\d{{3}}(?!\d))")
+_EDGE = "\x1e"  # of a box within a line
+_EDGES_IN_FIGURE = regex.compile(rf"(?<=[\p{{Sc}}(]){_EDGE}+|{_EDGE}+(?=[.,;:%)\p{{No}}])")
+_STACKED_MATH = "mfrac, msup, msubsup, msqrt, mroot, mtable"
 _TYPED_FIELDS = ("", "text", "number", "date", "email", "tel", "url")
 _LIST_STYLES = {"decimal": "1", "decimal-leading-zero": "01", "lower-roman": "i", "upper-roman": "I", "none": ""}
 _LIST_STYLES |= {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
@@ -33,22 +37,25 @@ class HtmlPage:
     def __init__(self, text: str, source: Source) -> None:
         self._page = LexborHTMLParser(text)
         self._styles = Styles(self._page)
-        self._tables = TableReader(self._styles, self._line, source)
+        self._tables = TableReader(self._styles, self._cell_lines, source)
+        self._on_unread, self._lacks_equations = source.on_unread, False
         self._item_numbers = dict(item for items in self._page.css("ol") for item in self._numbered(items))
 
     def blocks(self) -> list[Block]:
         blocks = list(_blocks_of(self._pieces(self._page.body, finds_blocks=True))) if self._page.body else []
+        if self._lacks_equations:
+            self._on_unread("Equations were not read.")
         title = one_line(element.text()) if (element := self._page.css_first("head > title")) else ""
         has_title = any(isinstance(block, Heading) and block.level == 1 for block in blocks)
         return [Heading(title, 1), *blocks] if title and blocks and not has_title else blocks
 
     def _pieces(self, root: LexborNode, finds_blocks: bool = False) -> Iterator[_Piece]:
         """In reading order. There is no recursion, since tags that are never closed nest deeply."""
-        waiting: list[tuple[LexborNode | _Break, bool]] = [(root, False)]  # with whether it is raised
+        waiting: list[tuple[LexborNode | _Break | str, bool]] = [(root, False)]  # with whether it is raised
         number = ""  # of the list's item whose text has yet to start
         while waiting:
             node, is_raised = waiting.pop()
-            if isinstance(node, _Break):
+            if isinstance(node, _Break | str):
                 yield node
             elif node.is_text_node:
                 text = node.text()
@@ -62,6 +69,8 @@ class HtmlPage:
                 yield _Break.LINE
             elif node.tag in ("input", "select"):
                 yield f" {_entered(node)} "
+            elif node.tag == "math" and node.css_first(_STACKED_MATH):
+                yield f" {self._formula(node)} "
             elif self._styles.is_gap(node):
                 yield _GAP
             elif finds_blocks and not number and (whole := self._as_a_whole(node)) is not None:
@@ -71,6 +80,9 @@ class HtmlPage:
                     yield _Break.PARAGRAPH
                     waiting.append((_Break.PARAGRAPH, False))
                     number = self._item_numbers.get(node.mem_id, number)
+                elif self._styles.is_apart(node):
+                    yield _EDGE
+                    waiting.append((_EDGE, False))
                 is_raised = is_raised or self._styles.is_raised(node)
                 waiting += [(child, is_raised) for child in reversed(list(node.iter(include_text=True)))]
 
@@ -80,14 +92,28 @@ class HtmlPage:
     def _line(self, element: LexborNode) -> str:
         return _as_line(self._text(element))
 
+    def _cell_lines(self, cell: LexborNode) -> list[str]:
+        """A cell with only a picture, such as a tick, has the words that stand for it."""
+        lines = [line for line in map(_as_line, self._text(cell).split(_GAP)) if line]
+        if lines or self._styles.is_blank(cell):
+            return lines
+        pictures = (picture for picture in cell.css("img[alt]") if not self._styles.is_absent(picture))
+        return [words for picture in pictures if (words := one_line(picture.attrs.sget("alt")))]
+
+    def _formula(self, math: LexborNode) -> str:
+        """Read along the line, a half would be 12."""
+        if not (written := math.attrs.sget("alttext")):
+            self._lacks_equations = True
+        return written
+
     def _as_a_whole(self, element: LexborNode) -> list[Block] | None:
         """The blocks of a heading, a listing or a table of data. Any other element is walked into."""
-        if element.tag == "table" and (grid := self._tables.grid(element)):
+        if self._styles.tag_of(element) == "table" and (grid := self._tables.grid(element)):
             captions = [self._line(child) for child in element.iter() if child.tag == "caption"]
             return [*(Paragraph(caption) for caption in captions if caption), *printed_table(grid)]
         if element.tag == "pre":
-            parts = map(_as_line, re.split(r"\n\s*\n", self._text(element)))
-            return [Paragraph(part) for part in parts if part]
+            parts = re.split(r"\n\s*\n", self._text(element).replace(_GAP, "\n"))
+            return [block for part in parts if _as_line(part) for block in _preformatted(part)]
         if element.tag in HEADINGS or _is_bold_line(element):
             text = self._line(element)
             if element.tag in HEADINGS or could_be_heading(text):
@@ -129,8 +155,17 @@ def _blocks_of(pieces: Iterable[_Piece]) -> Iterator[Block]:
 
 
 def _as_line(text: str) -> str:
-    """12 above 500 must not become the number 12 500."""
-    return one_line(_GAP_IN_FIGURES.sub("; ", text))
+    """Boxes stand apart, but a price can have one for each of its parts."""
+    if _EDGE in text:
+        text = _EDGES_IN_FIGURE.sub("", text).replace(_EDGE, _GAP)
+    return joined(text.split(_GAP))
+
+
+def _preformatted(text: str) -> list[Block]:
+    """Figures that spaces set in columns are a table. Anything else, such as a program, is one paragraph."""
+    blocks = typed_blocks(text)
+    rows = (row for block in blocks if isinstance(block, Table) for row in block.body)
+    return blocks if any(has_figures(row.cells[1:]) for row in rows) else [Paragraph(_as_line(text))]
 
 
 def _entered(field: LexborNode) -> str:

@@ -14,9 +14,16 @@ _BLOCKS = {"address", "article", "aside", "blockquote", "body", "caption", "cent
 _BLOCKS |= {"fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "ol", "p"}
 _BLOCKS |= {"pre", "section", "summary", "table", "td", "textarea", "th", "tr", "ul", *HEADINGS}
 _NOT_CONTENT = {"script", "style", "template", "noscript", "svg", "nav", "iframe", "title", "noembed", "noframes"}
+_NOT_CONTENT |= {"rt", "rp", "annotation", "annotation-xml", "datalist"}
+# The tag that an element stands for, by its `role` or its `display`.
+_TABLE_PARTS = {"table": "table", "grid": "table", "rowgroup": "tbody", "row": "tr", "cell": "td", "gridcell": "td"}
+_TABLE_PARTS |= {"columnheader": "th", "rowheader": "th"}
+_SHOWN_AS = {"table": "table", "table-row": "tr", "table-cell": "td", "table-header-group": "thead"}
+_SHOWN_AS |= {"table-row-group": "tbody", "table-footer-group": "tfoot"}
+_SETS_OUT_ITEMS = ("flex", "inline-flex", "grid", "inline-grid")
 _STRUCK = {"del", "s", "strike"}
 _PROPERTIES = {"display", "visibility", "text-decoration", "text-decoration-line", "list-style", "list-style-type"}
-_PROPERTIES |= {"vertical-align", "position", "top", "bottom", "font-size"}
+_PROPERTIES |= {"vertical-align", "position", "top", "bottom", "font-size", "width", "min-width", "float"}
 
 _LINK_MARK = re.compile(r"\[\s*(?:\d+|[a-z]|edit)\s*\]|[¶↑↩#]")  # a link to a footnote, back from it, or to a heading
 _FOOTNOTE_MARK = re.compile(r"(?:[(\[]?\d{1,2}[)\]]?,?\s?){1,3}(?<!\d{3})")
@@ -47,7 +54,8 @@ class Styles:
         if element.tag in ("html", "body"):  # some pages hide all until a script has run
             return False
         is_hidden = "hidden" in element.attrs and element.attrs.sget("hidden").lower() != "until-found"
-        if is_hidden or element.tag in _NOT_CONTENT or element.attrs.get("role") == "navigation":
+        is_closed = element.tag == "dialog" and "open" not in element.attrs
+        if is_hidden or is_closed or element.tag in _NOT_CONTENT or element.attrs.get("role") == "navigation":
             return True
         is_link_mark = element.tag in ("a", "sup") and bool(_LINK_MARK.fullmatch(element.text().strip()))
         return is_link_mark or self.of(element).get("display") == "none"
@@ -61,7 +69,23 @@ class Styles:
 
     def is_block(self, element: LexborNode) -> bool:
         display = self.of(element).get("display")
-        return display != "inline" if element.tag in _BLOCKS else display in ("block", "flex", "grid", "table-cell")
+        if element.tag in _BLOCKS:
+            return display != "inline"
+        return display in ("block", "flex", "grid") or self.tag_of(element) in _BLOCKS
+
+    def is_apart(self, element: LexborNode) -> bool:
+        """Whether it has a box of its own in its line, so that it needs no space to part it from its neighbours."""
+        style = self.of(element)
+        has_width = style.get("display") == "inline-block" and ("width" in style or "min-width" in style)
+        is_item = element.parent is not None and self.of(element.parent).get("display") in _SETS_OUT_ITEMS
+        return has_width or is_item or style.get("float") == "right" or element.tag == "button"
+
+    def tag_of(self, element: LexborNode) -> str | None:
+        """A `div` or a `span` can be made a part of a table."""
+        if element.tag not in ("div", "span"):
+            return element.tag
+        by_role = _TABLE_PARTS.get(element.attrs.sget("role"))
+        return by_role or _SHOWN_AS.get(self.of(element).get("display", ""), element.tag)
 
     def is_gap(self, element: LexborNode) -> bool:
         return self.of(element).get("display") == "inline-block" and element.first_child is None

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, zip_longest
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from ...model.numbers.figures import is_figure
+from ..blocks import joined
 from ..tables import has_figures
 from .html_styles import Styles
 from .source import Source
@@ -32,8 +33,8 @@ class _Merged(NamedTuple):
 class TableReader:
     """For one page, whose tables together keep the limit on cells."""
 
-    def __init__(self, styles: Styles, text_of: Callable[[LexborNode], str], source: Source) -> None:
-        self._styles, self._text_of, self._source = styles, text_of, source
+    def __init__(self, styles: Styles, lines_of: Callable[[LexborNode], list[str]], source: Source) -> None:
+        self._styles, self._lines_of, self._source = styles, lines_of, source
         self._cells = 0
 
     def grid(self, table: LexborNode) -> list[list[str]] | None:
@@ -41,17 +42,29 @@ class TableReader:
         rows = list(self._rows(table))
         if table.attrs.get("role") == "presentation" or len(rows) < 2 or self._lays_out(rows):
             return None
+        if table.tag != "table" and not self._has_only_cells(table, rows):
+            return None
         grid = list(self._placed(rows))
         width = max(map(len, grid))
         self._source.check_cells(len(grid) * width)
         return grid if width > 1 else None
 
     def _children(self, parent: LexborNode, *tags: str) -> list[LexborNode]:
-        return [child for child in parent.iter() if child.tag in tags and not self._styles.is_absent(child)]
+        children = (child for child in parent.iter() if child.is_element_node)
+        return [child for child in children if self._styles.tag_of(child) in tags and not self._styles.is_absent(child)]
+
+    def _text_of(self, cell: LexborNode) -> str:
+        return joined(self._lines_of(cell))
+
+    def _has_only_cells(self, table: LexborNode, rows: list[list[_Cell]]) -> bool:
+        """One that styles make of other elements can have text between its rows, which a grid would lose."""
+        in_cells = "".join(cell.element.text() for row in rows for cell in row)
+        return len("".join(in_cells.split())) == len("".join(table.text().split()))
 
     def _rows(self, table: LexborNode) -> Iterator[list[_Cell]]:
         """A merged cell ends with its group of rows, and one of 0 rows reaches that far."""
-        for group in (group for tag in _ROW_GROUPS for group in self._children(table, tag)):
+        groups = [group for tag in _ROW_GROUPS for group in self._children(table, tag)]
+        for group in groups or [table]:
             rows = self._children(group, "tr")
             for number, row in enumerate(rows):
                 left = len(rows) - number
@@ -80,7 +93,9 @@ class TableReader:
         in_header = True
         for number, row in enumerate(rows):
             placed = {column: merged.text for column, merged in from_above.items() if number < merged.stop}
-            texts = ["" if cell.is_blank else self._text_of(cell.element) for cell in row]
+            lines = [[] if cell.is_blank else self._lines_of(cell.element) for cell in row]
+            texts = list(map(joined, lines))
+            is_unmerged = not placed and all(cell.columns == cell.rows == 1 for cell in row)
             in_header = in_header and not has_figures(texts)
             free_columns = (column for column in count() if column not in placed)
             for cell, text in zip(row, texts, strict=True):
@@ -94,7 +109,19 @@ class TableReader:
             width = max(placed, default=-1) + 1
             self._cells += width
             self._source.check_cells(self._cells)
-            yield [placed.get(column, "") for column in range(width)]
+            if is_unmerged and _are_several_rows(lines):
+                yield from map(list, zip_longest(*lines, fillvalue=""))
+            else:
+                yield [placed.get(column, "") for column in range(width)]
+
+
+def _are_several_rows(cells: list[list[str]]) -> bool:
+    """An invoice's items are often typed as lines of one row, with each amount level with its name."""
+    filled = [lines for lines in cells if lines]
+    if len(filled) < 2 or len(set(map(len, filled))) > 1 or len(filled[0]) < 2:
+        return False
+    is_wrapped = any(line[0].islower() for line in filled[0][1:])
+    return not is_wrapped and any(all(map(is_figure, lines)) for lines in filled[1:])
 
 
 def _span(cell: LexborNode, attribute: str) -> int:

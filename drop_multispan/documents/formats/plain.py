@@ -33,6 +33,12 @@ def read_plain(source: Source) -> list[Block]:
     return [*blocks, *_prose(text[done:], vocabulary)]
 
 
+def typed_blocks(text: str) -> list[Block]:
+    """The tables and paragraphs of some lines in a typewriter's letters."""
+    lines = [line.rstrip().expandtabs() for line in text.split("\n") if one_line(line)]
+    return list(_tables_and_paragraphs([line for line in lines if not DRAWN_RULE.fullmatch(line)], Vocabulary(text)))
+
+
 def _prose(text: str, vocabulary: Vocabulary) -> Iterator[Block]:
     for stretch in re.split(r"\n\s*\n", text):
         lines = [line.rstrip().expandtabs() for line in stretch.split("\n") if one_line(line)]

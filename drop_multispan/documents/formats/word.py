@@ -17,6 +17,7 @@ from .word_margins import add_margins
 from .word_mending import mend
 from .word_numbering import Numbering
 from .word_styles import Element, Styles, beside, name_of
+from .word_tabs import with_tabbed_tables
 
 # Parsed XML takes many times its own size in memory, and counts for that towards the limit on size.
 _BYTES_PER_XML_BYTE = 20
@@ -110,5 +111,5 @@ def _passed_over(messages: Sequence[Any], roots: Sequence[Element]) -> Iterator[
 
 def _as_in_word(html: str) -> str:
     """Its lists have their numbers already, and its merged cells may run from a table's header into its body."""
-    html = re.sub(r"<(/?)ol>", r"<\1ul>", html)
+    html = re.sub(r"<(/?)ol>", r"<\1ul>", with_tabbed_tables(html))
     return re.sub(r"</?t(?:head|body)>", "", html).replace("\t", _GAP)

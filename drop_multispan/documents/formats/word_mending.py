@@ -6,6 +6,8 @@ from .word_styles import Element, Styles, attribute, beside, find, is_on, name_o
 _UNSEEN = ("vanish", "strike", "dstrike")
 _LEAST_RISE = 4  # half points
 _MAX_MARK_CHARS = 2
+_SYMBOL_FONTS = ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")
+_SYMBOL_CODES = range(0xF020, 0xF100)  # where such a font has its characters, and also without the 0xF000
 _MAX_COLUMNS = 63  # as in Word
 
 
@@ -58,6 +60,24 @@ def _mend_run(run: Element, properties: dict[str, Element]) -> None:
     if is_shifted or attribute(properties.get("vertAlign")) == "superscript":
         run[:] = [child for child in run if name_of(child) != "rPr"]
         _add(_add(run, "rPr"), "vertAlign").set(beside(run, "val"), "superscript")
+    if (font := attribute(properties.get("rFonts"), "ascii")) in _SYMBOL_FONTS:
+        for text in run.findall("{*}t"):
+            _as_symbols(text, font)
+
+
+def _as_symbols(text: Element, font: str) -> None:
+    """In such a font "m" shows as "μ", and "þ" as a ticked box. mammoth knows them only as symbols."""
+    for character in text.text or "":
+        code = ord(character)
+        if code in _SYMBOL_CODES or code + 0xF000 in _SYMBOL_CODES:
+            shown = text.makeelement(
+                beside(text, "sym"), {beside(text, "font"): font, beside(text, "char"): f"{code:04X}"}
+            )
+        else:
+            shown = text.makeelement(text.tag)
+            shown.text = character
+        text.addprevious(shown)
+    text.getparent().remove(text)
 
 
 def _drop_text(parent: Element) -> None:
