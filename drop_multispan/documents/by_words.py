@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .synonyms import Name, Synonyms, synonyms_in
 from .terms import dates_of, numbered, pairs_of, stems_of
 
 # These were chosen for recall on SQuAD questions that the benchmark does not score.
 K1, B = 0.9, 0.6
 PAIR_WEIGHT = 0.3  # of two words in a row, against 1 for a word or a date
+
+SYNONYM_WEIGHT = 0.9  # below 1, so that the question's own word comes first
 
 
 class TermCounts(NamedTuple):
@@ -52,15 +55,39 @@ class TermCounts(NamedTuple):
         stems = stems_of(question)
         weights = dict.fromkeys(numbered(pairs_of(stems)), PAIR_WEIGHT)
         weights |= dict.fromkeys(numbered([*stems, *dates_of(question)]), 1.0)
-        damping = K1 * (1 - B + B * self.lengths / (self.lengths.mean() or 1))
         scores = np.zeros(len(self.lengths))
         for term, weight in weights.items():
-            key = np.uint32(term)
-            found = slice(self.terms.searchsorted(key, "left"), self.terms.searchsorted(key, "right"))
-            chunks, counts = self.chunks[found], self.counts[found]
-            holding = len(np.unique(passages[chunks]))
-            scores[chunks] += weight * rarity(holding, passages[-1] + 1) * counts / (counts + damping[chunks])
+            counts = self._counts_of(term)
+            scores += weight * _rarity_among(passages, counts) * self._saturated(counts)
+        for synonyms in synonyms_in(stems):
+            scores += self._scores_by_other_names(synonyms, passages)
         return scores
+
+    def _scores_by_other_names(self, synonyms: Synonyms, passages: np.ndarray) -> np.ndarray:
+        """For the chunks that lack the name that was asked. All the names are as rare as they are together."""
+        own = self._counts_of_name(synonyms.asked)
+        others = np.max([self._counts_of_name(name) for name in synonyms.others], axis=0)
+        weight = SYNONYM_WEIGHT * len(synonyms.asked) * _rarity_among(passages, own + others)
+        return np.where(own, 0, weight * self._saturated(others))
+
+    def _counts_of_name(self, name: Name) -> np.ndarray:
+        """The index has no longer phrases than pairs, so a name is where all its pairs are."""
+        return np.min([self._counts_of(term) for term in numbered(pairs_of(list(name)) or name)], axis=0)
+
+    def _counts_of(self, term: int) -> np.ndarray:
+        """In each chunk."""
+        key = np.uint32(term)
+        found = slice(self.terms.searchsorted(key, "left"), self.terms.searchsorted(key, "right"))
+        counts = np.zeros(len(self.lengths))
+        counts[self.chunks[found]] = self.counts[found]
+        return counts
+
+    def _saturated(self, counts: np.ndarray) -> np.ndarray:
+        return counts / (counts + K1 * (1 - B + B * self.lengths / (self.lengths.mean() or 1)))
+
+
+def _rarity_among(passages: np.ndarray, counts: np.ndarray) -> float:
+    return rarity(len(np.unique(passages[counts > 0])), passages[-1] + 1)
 
 
 def rarity(holding: int, total: int) -> float:

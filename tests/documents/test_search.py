@@ -162,3 +162,34 @@ def test_meaning_finds_what_shares_no_word_and_the_opening_tells_of_the_document
     assert "410" in documents.search("How much was invested in buildings and machines?")[0]["text"]
     assert any(opening in passage["text"] for passage in documents.search("Who are the parties?"))
     assert documents.search("Which planet has rings?") == []
+
+
+STATEMENTS = [
+    "| | 2024 | 2023 |\n|---|---|---|\n| Revenue | 4,850 | 4,200 |\n| Operating profit | 1,130 | 870 |",
+    "| | 2024 | 2023 |\n|---|---|---|\n| Additions to property and plant | 410 | 380 |\n| Dividends | 90 | 85 |",
+    "| | 2024 | 2023 |\n|---|---|---|\n| Trade receivables | 610 | 590 |\n| Cash | 75 | 60 |",
+    "Attrition was 6% in 2024.",
+    "The property tax was 12 in 2024, in addition to the rates.",
+]
+
+
+@pytest.mark.parametrize(
+    ("asked", "written"),
+    [
+        ("turnover", "Revenue"),
+        ("capex", "Additions to property"),
+        ("capital expenditure", "Additions to property"),
+        ("EBIT", "Operating profit"),
+        ("debtors", "receivables"),
+        ("staff turnover", "Attrition"),
+    ],
+)
+def test_a_line_of_accounts_is_found_by_its_other_name(tmp_path, asked, written):
+    documents = Documents(write(tmp_path / "a.md", *STATEMENTS), by_meaning=False)
+    assert written in documents.search(f"What was {asked} in 2024?")[0]["text"]
+
+
+def test_the_word_that_was_asked_comes_before_a_rarer_synonym():
+    counts = TermCounts.of(["revenue rose", "revenue fell", "turnover rose", "rain fell"])
+    own, _, synonym, unrelated = counts.scores("revenue", np.arange(4))
+    assert own > synonym > unrelated
