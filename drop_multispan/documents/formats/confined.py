@@ -81,10 +81,10 @@ def confined(function: Callable[..., T], *arguments: Any, limits: Limits) -> T:
 
 def serve() -> None:
     """The second process."""
-    with open(os.dup(1), "wb") as replies, open(os.devnull, "w") as nowhere:
+    with open(0, "rb") as calls, open(os.dup(1), "wb") as replies, open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 1)  # whatever a library prints is no reply
-        while sys.stdin.buffer.peek(1):
-            function, arguments, limits = pickle.load(sys.stdin.buffer)
+        while calls.peek(1):
+            function, arguments, limits = pickle.load(calls)
             _limit_memory(limits.memory_bytes)
             faulthandler.dump_traceback_later(limits.seconds, exit=True, file=nowhere)
             try:
