@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import io
 import logging
 import os
@@ -87,6 +88,16 @@ def command_line() -> Iterator[None]:
         logger.removeHandler(handler)
 
 
+def _import_the_model() -> None:
+    """torch and transformers make a million objects that last, which the collector would search again and again."""
+    if f"{__package__}.registration" in sys.modules:  # within another program, the collector is not ours to set
+        return
+    gc.disable()
+    import_module(".registration", __package__)
+    gc.freeze()
+    gc.enable()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
@@ -99,7 +110,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     name = parser.parse_args(argv[:1]).command
     with command_line():
         if name not in _WITHOUT_A_MODEL:
-            import_module(".registration", __package__)
+            _import_the_model()
         command = import_module(f".commands.{name.replace('-', '_')}", __package__)
         prog = f"{parser.prog} {name}"
         if hasattr(command, "main"):  # its flags come from dataclasses, through HfArgumentParser

@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 from transformers import AutoTokenizer
 
 from ..model.config.configuration_drop import DropConfig
@@ -29,6 +30,18 @@ LEAST_IN_8_BITS = 10_000  # values of a matrix; smaller ones, such as last layer
 _LARGEST_INT8 = 127
 
 Weights = dict[str, Tensor]
+
+
+class _WithoutRandomValues(TorchFunctionMode):
+    """For building a model whose weights are about to be replaced. It saves seconds, and leaves the seed alone.
+
+    transformers' `no_init_weights` would do that to the models of other threads too.
+    """
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func.__name__ in ("normal_", "uniform_", "kaiming_uniform_"):
+            return args[0] if args else kwargs["tensor"]
+        return func(*args, **kwargs or {})
 
 
 def pack(model: DropModel, folder: Path) -> None:
@@ -52,9 +65,9 @@ def pack(model: DropModel, folder: Path) -> None:
 
 def unpack(folder: Path, hub: dict[str, Any]) -> DropModel:
     """The whole model, in float32 and with stock layers."""
-    processor, base_folder = _open(folder, hub)
-    with torch.random.fork_rng(devices=[]):  # every weight is about to be replaced, so the caller's seed must not move
-        model = DropModel(processor.config, processor.tokenizer)
+    base_folder = BaseEncoder.read(folder).fetch(hub)
+    with _WithoutRandomValues():
+        model = DropModel(DropConfig.from_pretrained(folder), AutoTokenizer.from_pretrained(base_folder))
     weights, update = _base_weights(base_folder, model), _in_float32(load_file(folder / UPDATE_NAME))
     for name in [name.removesuffix(".left") for name in update if name.endswith(".left")]:
         weights[name] = weights[name].addmm(update.pop(f"{name}.left"), update.pop(f"{name}.right"))
@@ -65,13 +78,8 @@ def unpack(folder: Path, hub: dict[str, Any]) -> DropModel:
 
 
 def unpack_processor(folder: Path, hub: dict[str, Any]) -> DropProcessor:
-    return _open(folder, hub)[0]
-
-
-def _open(folder: Path, hub: dict[str, Any]) -> tuple[DropProcessor, Path]:
-    config = DropConfig.from_pretrained(folder)
     base_folder = BaseEncoder.read(folder).fetch(hub)
-    return DropProcessor(AutoTokenizer.from_pretrained(base_folder), config), base_folder
+    return DropProcessor(AutoTokenizer.from_pretrained(base_folder), DropConfig.from_pretrained(folder))
 
 
 def _base_weights(base_folder: Path, model: DropModel) -> Weights:
