@@ -14,7 +14,6 @@ from pathlib import Path
 from drop_multispan import DropModel, Example, ReadOptions, Run, load, parse_arguments, read_examples
 from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.evaluation.scores import summarise
-from drop_multispan.training.cpu_kernels import cpu_kernels
 
 HELD_OUT_ARTICLES = 40
 EVERY_DROP_QUESTION = 6
@@ -39,8 +38,7 @@ def fine_tuned(examples: list[Example], folder: Path) -> DropModel:
 
 
 def scores(model: DropModel, examples: list[Example]) -> str:
-    with cpu_kernels(model):
-        answers = predict_examples(model, examples, handle_impossible_answer=False, progress=True)
+    answers = predict_examples(model, examples, handle_impossible_answer=False, progress=True)
     summary = summarise(
         examples, {example.id: answer for example, answer in zip(examples, answers, strict=True)}, "drop"
     )

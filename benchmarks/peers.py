@@ -22,7 +22,6 @@ from drop_multispan import Example, load, read_examples
 from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.evaluation.verdicts import VERDICTS, Verdict, verdict
 from drop_multispan.ready.written import written_questions, written_rows
-from drop_multispan.training.cpu_kernels import cpu_kernels
 
 GENERATIVE = "google/flan-t5-base"
 EXTRACTIVE = "deepset/roberta-base-squad2"
@@ -61,8 +60,7 @@ def marks_of(name: str, examples: Sequence[Example]) -> list[Verdict]:
         examples = sorted(examples, key=lambda example: len(as_text(example)))  # for less padding
         return list(map(lenient_verdict, examples, generated_answers(name, examples)))
     model = load(name)
-    with cpu_kernels(model):
-        answers = zip(examples, predict_examples(model, examples, progress=True), strict=True)
+    answers = zip(examples, predict_examples(model, examples, progress=True), strict=True)
     if name == EXTRACTIVE:
         return [lenient_verdict(example, answer["answer"]) for example, answer in answers]
     return [verdict(example, answer["answers"], answer["scale"]) for example, answer in answers]

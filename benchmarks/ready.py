@@ -22,7 +22,6 @@ from drop_multispan.evaluation.scores import score_each, summarise
 from drop_multispan.evaluation.verdicts import VERDICTS, Verdict, verdict
 from drop_multispan.metric.span_f1 import score_spans
 from drop_multispan.ready.written import written_questions, written_rows
-from drop_multispan.training.cpu_kernels import cpu_kernels
 
 Figures = Iterator[tuple[str, float]]
 
@@ -119,13 +118,12 @@ def main() -> None:
 
     model = load(args.model, device=torch.accelerator.current_accelerator(check_available=True))
     print("| set | questions | figure | value |\n| --- | ---: | --- | ---: |")
-    with cpu_kernels(model):
-        for name in args.sets:
-            if name == "cases" and not args.cases:
-                continue
-            questions, figures = measure(name, model, args)
-            for figure, value in figures:
-                print(f"| {name} | {questions:,} | {figure} | {value:.1f} |", flush=True)
+    for name in args.sets:
+        if name == "cases" and not args.cases:
+            continue
+        questions, figures = measure(name, model, args)
+        for figure, value in figures:
+            print(f"| {name} | {questions:,} | {figure} | {value:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,6 @@ from drop_multispan import Example, generate, read_examples
 from drop_multispan.cli import main as run_command
 from drop_multispan.commands import answering
 from drop_multispan.evaluation.predicting import predict_examples
-from drop_multispan.training.cpu_kernels import cpu_kernels
 
 WARM_UP = 8
 SAVERS: dict[str, Callable[[pd.DataFrame, Path], Any]] = {
@@ -85,7 +84,6 @@ def rate(args: argparse.Namespace, examples: list[Example]) -> None:
     sample = random.Random(0).sample(examples, min(len(examples), WARM_UP + args.questions))
     warm_up, asked = sample[:WARM_UP], sample[WARM_UP:]
 
-    @cpu_kernels(model)
     def on_a_list(examples: Sequence[Example]) -> list:
         return predict_examples(model, examples, precision=args.precision)
 

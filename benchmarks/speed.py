@@ -160,7 +160,7 @@ def peak_megabytes() -> float:
 
 
 ROWS = ("scaling", "preprocessing", "answering", "training")
-ROWS_OF_A_TRAINED_MODEL = ("sharing", "conversion", "pipeline")
+ROWS_OF_A_TRAINED_MODEL = ("raw_text", "start", "sharing", "conversion", "pipeline")
 
 
 def print_table(timer: NewModelRows | TrainedModelRows, rows: Sequence[str]) -> None:
@@ -178,7 +178,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     add_arguments(parser)
     parser.add_argument("--device", default="cpu", choices=["cpu", "cuda", "mps"])
     parser.add_argument("--rows", nargs="+", default=ROWS, choices=ROWS + ROWS_OF_A_TRAINED_MODEL)
-    parser.add_argument("--trained", default="ready", help="the model for the rows sharing, conversion and pipeline")
+    parser.add_argument("--trained", default="ready", help=f"the model for {ROWS_OF_A_TRAINED_MODEL}")
     parser.add_argument("--shared_layers", nargs="+", type=int, help="default: the model's, or else 4")
     parser.add_argument("--converted", nargs="+", help="for the row conversion, shared models to hold to --trained")
     parser.add_argument("--transformers_4", type=Path, help="for the row pipeline, a folder in which that is installed")

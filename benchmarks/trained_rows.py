@@ -7,8 +7,7 @@ import os
 import random
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,11 +21,19 @@ from drop_multispan.data.preprocessing.deriving import preprocess
 from drop_multispan.evaluation.scores import summarise
 from drop_multispan.model.modeling_drop import DropModel
 from drop_multispan.model.network.passage_cache import cache_of
-from drop_multispan.training.cpu_kernels import cpu_kernels
 from drop_multispan.training.sampling import QUESTIONS_PER_SHARED_PASSAGE, passages_of
 
 SHARED_LAYERS = 4
 SHARED_STEPS = 12  # at `--size 1`
+ONE_PASS = """
+import sys, torch
+from transformers import AutoModel, AutoTokenizer
+
+name, question, context = sys.argv[1:]
+tokens = AutoTokenizer.from_pretrained(name)(question, context, truncation=True, return_tensors="pt")
+with torch.no_grad():
+    AutoModel.from_pretrained(name)(**tokens)
+"""
 
 
 class TrainedModelRows(Timer):
@@ -35,11 +42,26 @@ class TrainedModelRows(Timer):
         self.model = self._open(args.trained)
         self.answers: dict[DropModel, list[Answer]] = {}  # the latest of each model that was timed
 
+    def raw_text(self) -> Iterator[Result]:
+        yield from self._answering([self.model], self._sample(self._sized(ANSWERED)))
+
+    def start(self) -> Iterator[Result]:
+        """A first answer from the command line, against a script that loads the stock encoder and runs one pass."""
+        question, context = self.examples[0].question, self.examples[0].context
+        stock = [sys.executable, "-c", ONE_PASS, self.model.config.base_model, question, context]
+        command = [sys.executable, "-m", "drop_multispan", "predict", self.args.trained, "--device", "cpu"]
+        command += ["--question", question, "--context", context]
+        run = partial(subprocess.run, check=True, capture_output=True)
+        run(stock)  # which fills the cache
+        offline = os.environ | {"HF_HUB_OFFLINE": "1"}
+        theirs, ours = self._fastest(partial(run, stock, env=offline), partial(run, command, env=offline))
+        yield Result("a first answer, time", f"{theirs:.2f} s", f"{ours:.2f} s", ours / theirs)
+
     def sharing(self) -> Iterator[Result]:
         """A model that is not yet converted answers badly, and at much the same cost."""
         counts = self.args.shared_layers or [self.model.config.shared_layers or SHARED_LAYERS]
         models = [self.model.with_options(shared_layers=count) for count in (0, *counts)]
-        yield from self._answering(models, self._sample(self._sized(ANSWERED)), on_stock_layers=models[-1:])
+        yield from self._answering(models, self._sample(self._sized(ANSWERED)))
 
         whole, shared = models[0], models[-1]
         rows = preprocess(self.examples, whole.processor)
@@ -82,23 +104,18 @@ class TrainedModelRows(Timer):
         model.config.precision = self.args.precision
         return model
 
-    def _answering(
-        self, models: Sequence[DropModel], examples: Sequence[Example], on_stock_layers: Sequence[DropModel] = ()
-    ) -> Iterator[Result]:
-        """Each model with the commands' CPU kernels, against the bare encoder of the first, which shares no layers."""
+    def _answering(self, models: Sequence[DropModel], examples: Sequence[Example]) -> Iterator[Result]:
+        """Each model against the bare encoder of the first, which shares no layers."""
 
-        def answer(model: DropModel, kernels: Callable) -> None:
+        def answer(model: DropModel) -> None:
             cache_of(model, "other settings")  # which empties it
-            with kernels(model):
-                self.answers[model] = model.predict(*texts(examples))
+            self.answers[model] = model.predict(*texts(examples))
 
-        runs = [(model, cpu_kernels) for model in models] + [(model, nullcontext) for model in on_stock_layers]
         bare = self._bare_reading(models[0].encoder, models[0], examples)
-        theirs, *times = self._fastest(bare, *(partial(answer, *run) for run in runs))
-        for (model, kernels), ours in zip(runs, times, strict=True):
-            how = "speed" if kernels is cpu_kernels else "without the CPU kernels"
+        theirs, *times = self._fastest(bare, *(partial(answer, model) for model in models))
+        for model, ours in zip(models, times, strict=True):
             rates = rate(len(examples), theirs), rate(len(examples), ours)
-            yield Result(f"answering with {model.config.shared_layers} shared layers, {how}", *rates, theirs / ours)
+            yield Result(f"answering with {model.config.shared_layers} shared layers, speed", *rates, theirs / ours)
 
     @staticmethod
     def _full_batches(passages: Sequence[Any], steps: int) -> list[int]:

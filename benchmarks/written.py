@@ -10,7 +10,6 @@ from drop_multispan import load
 from drop_multispan.evaluation.predicting import predict_examples
 from drop_multispan.evaluation.verdicts import VERDICTS, verdict
 from drop_multispan.ready.written import written_questions, written_rows
-from drop_multispan.training.cpu_kernels import cpu_kernels
 
 
 def main() -> None:
@@ -26,8 +25,7 @@ def main() -> None:
     print("| model | kind | questions | right | wrong | declined |\n| --- | --- | ---: | ---: | ---: | ---: |")
     for name in args.models:
         model = load(name)
-        with cpu_kernels(model):
-            answers = predict_examples(model, examples, min_score=args.min_score, progress=True)
+        answers = predict_examples(model, examples, min_score=args.min_score, progress=True)
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for row, example, answer in zip(rows, examples, answers, strict=True):
             for kind in ["sheet"] if row["kind"] == "sheet" else ["all passages", row["kind"]]:

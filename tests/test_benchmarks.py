@@ -46,12 +46,7 @@ def test_the_speed_benchmark_times_shared_layers(speed_rows, tmp_path):
     rows = speed_rows(
         tmp_path / "games.csv", "--rows", "sharing", "--trained", tmp_path / "model", "--shared_layers", 1
     )
-    assert [" ".join(row[0].split()[:3:2]) for row in rows] == [
-        "answering 0",
-        "answering 1",
-        "answering 1",
-        "training 1",
-    ]
+    assert [" ".join(row[0].split()[:3:2]) for row in rows] == ["answering 0", "answering 1", "training 1"]
 
 
 def test_the_speed_benchmark_scores_each_converted_model_against_the_unshared_one(speed_rows, tmp_path):

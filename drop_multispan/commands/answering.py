@@ -23,7 +23,6 @@ from ..model.modeling_drop import DropModel
 from ..model.network.devices import best_device
 from ..model.query.sheet import Sheet
 from ..model.request import ARGUMENTS, checked
-from ..training.cpu_kernels import cpu_kernels
 
 _LIMITS = ("max_passage_chars", "max_table_cells", "max_question_chars")  # these flags come with those for reading
 _CELLS_IN_AN_EXAMPLE = 10_000
@@ -151,7 +150,6 @@ def load_model(args: argparse.Namespace) -> DropModel:
 def predictor(model: DropModel, settings: dict[str, Any], given: Given) -> Predict:
     """A function that answers examples, on the given sheet if there is one."""
 
-    @cpu_kernels(model)
     def predict(examples: Sequence[Example]) -> list[Ranked]:
         results: list[Any] = predict_examples(model, examples, given.sheet, **settings)
         ranked = (r[0] | {"alternatives": r[1:]} if isinstance(r, list) else r for r in results)

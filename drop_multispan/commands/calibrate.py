@@ -13,7 +13,6 @@ from ..files.markdown import markdown_table
 from ..files.options import ReadOptions
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
-from ..training.cpu_kernels import cpu_kernels
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,8 +35,7 @@ def run(args: argparse.Namespace) -> int:
     if args.validation_share:
         parts = {file: hold_out(part, args.validation_share, args.data_seed)[1] for file, part in parts.items()}
     model = DropModel.from_pretrained(args.model)
-    with cpu_kernels(model):
-        by_file = {file: guesses(model, part, progress=True) for file, part in parts.items()}
+    by_file = {file: guesses(model, part, progress=True) for file, part in parts.items()}
     everything = list(chain(*by_file.values()))
     model.config.score_weights = fit_weights(everything)
     if args.right_share:

@@ -1,1 +1,1 @@
-"""What makes a CPU faster: other kernels for the same arithmetic, and the allocator's settings."""
+"""What makes training on a CPU faster: leaner adapters, and the allocator's settings."""

@@ -11,8 +11,8 @@ from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 from transformers import BertConfig, BertModel
 
-from ..cpu.kernels import faster_layers
 from ..model.config.library_versions import cpu_capabilities
+from ..model.network.kernels import faster_layers
 from ..ready.base_encoder import BaseEncoder
 from .once import once
 from .terms import words_of

@@ -15,6 +15,7 @@ from .heads.head import Candidate
 from .heads.on_demand import OutputsOnDemand
 from .heads.scale import value_and_scale
 from .network.encoder import token_budget
+from .network.kernels import answering_kernels
 from .network.modes import without_dropout
 from .network.passage_cache import PassageCache, cache_of
 from .network.precision import answering_precision, autocast_to
@@ -67,7 +68,7 @@ def answer(
     cache = cache_of(model, (config.shared_layers, precision)) if config.shared_layers else None
     answer_batch = partial(_answer_batch, model, processor, precision, cache, heads, top_k, may_object, with_signs)
     # Within one autocast, torch converts each weight once, and not again for each batch.
-    with without_dropout(model), autocast_to(model.device, precision), bar:
+    with without_dropout(model), answering_kernels(model), autocast_to(model.device, precision), bar:
         for chunk in chunks(contexts, by_passage(contexts)):
             texts = [questions[index] for index in chunk], [contexts[index] for index in chunk]
             pairs = dict(zip(chunk, processor.pairs(*texts), strict=True))

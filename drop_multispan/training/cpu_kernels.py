@@ -5,16 +5,15 @@ from contextlib import contextmanager
 
 import torch
 
-from ..cpu.kernels import faster_layers
 from ..model.modeling_drop import DropModel
+from ..model.network.kernels import faster_layers
 
 
 @contextmanager
 def cpu_kernels(model: DropModel, device: torch.device | None = None) -> Iterator[None]:
     """Within the block, a `DropModel` uses the faster kernels if `device`, by default its own, is a CPU.
 
-    with cpu_kernels(model):
-        answers = model.predict(questions, contexts)
+    `predict` uses them by itself. Around many small calls, this saves converting the weights for each.
     """
     if (device or model.device).type != "cpu":
         yield

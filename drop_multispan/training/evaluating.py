@@ -16,7 +16,6 @@ from ..model.answering import Answered, answer
 from ..model.answers import Answer
 from ..model.config.errors import InputError
 from .checks import refuse_stream
-from .cpu_kernels import cpu_kernels
 from .sources import with_unique_ids
 
 # How the figures of several evaluation sets become one, by which the best checkpoint can be chosen.
@@ -114,17 +113,16 @@ class EvaluatingTrainer(Trainer):
         start = len(examples) * args.process_index // args.world_size
         stop = len(examples) * (args.process_index + 1) // args.world_size
         share = examples[start:stop]
-        with cpu_kernels(model):
-            answered = answer(
-                model,
-                model.processor.with_config(model.config.replace(precision=self._answering_precision)),
-                [example.question for example in share],
-                [example.passage for example in share],
-                heads=model.config.heads,
-                batch_size=args.per_device_eval_batch_size,
-                golds=[example.label for example in share],
-                progress=not args.disable_tqdm and self.is_world_process_zero(),
-            )
+        answered = answer(
+            model,
+            model.processor.with_config(model.config.replace(precision=self._answering_precision)),
+            [example.question for example in share],
+            [example.passage for example in share],
+            heads=model.config.heads,
+            batch_size=args.per_device_eval_batch_size,
+            golds=[example.label for example in share],
+            progress=not args.disable_tqdm and self.is_world_process_zero(),
+        )
         return gather_object(answered)
 
     @property

@@ -10,7 +10,6 @@ from ..evaluation.fitting import fit_weights, guesses
 from ..model.config.errors import InputError
 from ..model.modeling_drop import DropModel
 from ..ready.written import written_questions, written_rows
-from .cpu_kernels import cpu_kernels
 
 logger = logging.getLogger(__name__)
 
@@ -22,8 +21,7 @@ def refit_scores(model: DropModel, validation: Sequence[Questions], progress: bo
     try:
         examples = _to_fit_on([example for questions in validation for example in as_examples(questions)])
         logger.info(f"Fitting the scores on {len(examples):,} questions that were not trained on.")
-        with cpu_kernels(model):
-            model.config.score_weights = fit_weights(guesses(model, examples, progress))
+        model.config.score_weights = fit_weights(guesses(model, examples, progress))
     except InputError as error:  # the training is done, and must not be lost over this
         logger.warning(f"The scores stay the model's own probabilities. {error}")
 

@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import re
 import sys
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import torch
@@ -106,6 +107,15 @@ def refuse_newer_encoder(encoder_config: dict[str, Any]) -> None:
 def cpu_capabilities() -> dict[str, Any]:
     """The processor's name and instructions. Nothing is known before torch 2.11."""
     return dict(getattr(torch.cpu, "get_capabilities", dict)())
+
+
+def register_attention(name: str, attention: Callable) -> bool:
+    """Add a kind of attention that takes the masks of `sdpa`, and say whether this version's encoders can use one."""
+    if _TRANSFORMERS < [5]:
+        return False
+    transformers.AttentionInterface.register(name, attention)
+    transformers.AttentionMaskInterface.register(name, transformers.AttentionMaskInterface()["sdpa"])
+    return True
 
 
 def check_write_access(api: HfApi, repo_id: str, repo_type: str) -> None:

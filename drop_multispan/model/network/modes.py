@@ -1,41 +1,52 @@
-"""Answering with a model that was left in training mode, from any number of threads."""
+"""Changes to a model that last only while it answers, from any number of threads."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import wraps
 
 from torch import nn
 
-
-@dataclass
-class _Switched:
-    """The layers that were in training mode, and how many calls now need them out of it."""
-
-    layers: list[nn.Module]
-    calls: int = 0
+Change = Callable[[nn.Module], AbstractContextManager[None]]
 
 
-# Kept outside the models, because a lock can be neither copied nor pickled.
-_SWITCHING = threading.Lock()
-_SWITCHED: dict[nn.Module, _Switched] = {}
+def shared_by_calls(change: Change) -> Change:
+    """The first call to enter makes the change to a model, and the last to leave undoes it."""
+    # Kept outside the models, because a lock can be neither copied nor pickled.
+    lock = threading.Lock()
+    calls: Counter[nn.Module] = Counter()
+    undoing: dict[nn.Module, ExitStack] = {}
+
+    @wraps(change)
+    @contextmanager
+    def shared(model: nn.Module) -> Iterator[None]:
+        with lock:
+            if not calls[model]:
+                undo = ExitStack()
+                undo.enter_context(change(model))
+                undoing[model] = undo
+            calls[model] += 1
+        try:
+            yield
+        finally:
+            with lock:
+                calls[model] -= 1
+                if not calls[model]:
+                    del calls[model]
+                    undoing.pop(model).close()
+
+    return shared
 
 
+@shared_by_calls
 @contextmanager
 def without_dropout(model: nn.Module) -> Iterator[None]:
-    """The first call to enter sets evaluation mode, and the last to leave gives each layer its own mode back."""
-    with _SWITCHING:
-        if model not in _SWITCHED:
-            _SWITCHED[model] = _Switched([layer for layer in model.modules() if layer.training])
-            model.eval()
-        switched = _SWITCHED[model]
-        switched.calls += 1
+    """Evaluation mode, after which each layer has its own mode back."""
+    training = [layer for layer in model.modules() if layer.training]
+    model.eval()
     try:
         yield
     finally:
-        with _SWITCHING:
-            switched.calls -= 1
-            if not switched.calls:
-                del _SWITCHED[model]
-                for layer in switched.layers:
-                    layer.training = True
+        for layer in training:
+            layer.training = True

@@ -8,12 +8,11 @@ from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
-from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
-from transformers.masking_utils import sdpa_mask
 
-from ..model.config.library_versions import cpu_capabilities
-from ..model.network.passage_cache import marks_of_weights
+from ..config.library_versions import cpu_capabilities, register_attention
+from .modes import shared_by_calls
+from .passage_cache import marks_of_weights
 
 ATTENTION = "drop_multispan_attention"
 MIN_PRODUCTS = 1 << 23  # below this many multiplications, oneDNN's set-up costs more than it saves
@@ -23,6 +22,17 @@ DROPOUT_LEVELS = 1 << 16
 _PACKED: WeakKeyDictionary[nn.Module, tuple[list[Hashable], Tensor, Tensor | None]] = WeakKeyDictionary()
 
 
+@contextmanager
+def answering_kernels(model: Any) -> Iterator[None]:
+    """The faster layers in a `DropModel`, on the processors where they speed up answering."""
+    with ExitStack() as undo:
+        if model.device.type == "cpu" and onednn_is_faster():
+            undo.enter_context(faster_layers(model.encoder))
+            undo.enter_context(faster_layers(model.heads))
+        yield
+
+
+@shared_by_calls
 @contextmanager
 def faster_layers(network: nn.Module) -> Iterator[None]:
     """Change the layers of this one network in place, and change them back. Its weights and their names stay."""
@@ -34,9 +44,8 @@ def faster_layers(network: nn.Module) -> Iterator[None]:
                 undo.callback(_PACKED.pop, module, None)
                 module.__class__ = replacements[type(module)]
         config: Any = getattr(network, "config", None)
-        if getattr(network, "_supports_attention_backend", False) and config._attn_implementation == "sdpa":
-            AttentionInterface.register(ATTENTION, attention)
-            AttentionMaskInterface.register(ATTENTION, sdpa_mask)
+        has_sdpa = getattr(network, "_supports_attention_backend", False) and config._attn_implementation == "sdpa"
+        if has_sdpa and register_attention(ATTENTION, attention):
             undo.callback(setattr, config, "_attn_implementation", "sdpa")
             config._attn_implementation = ATTENTION
         yield

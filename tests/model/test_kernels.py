@@ -1,5 +1,7 @@
 import copy
 import runpy
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -8,9 +10,9 @@ from torch import nn
 from transformers import AttentionInterface, AutoModel, TrainerCallback
 
 from drop_multispan import DropTrainer, DropTrainingArguments
-from drop_multispan.cpu import kernels
-from drop_multispan.cpu.kernels import onednn_is_faster
+from drop_multispan.model.network import kernels
 from drop_multispan.model.network.encoder import refresh_dropout, without_pooler
+from drop_multispan.model.network.kernels import onednn_is_faster
 from drop_multispan.model.network.precision import allow_half_precision
 
 
@@ -105,6 +107,27 @@ def test_the_kernels_are_used_only_while_training_and_are_never_saved(questions,
     assert during == [({kernels.Linear, kernels.Dropout}, kernels.ATTENTION)]
     assert kernels_in(model) == (set(), "sdpa")
     assert kernels.ATTENTION not in (tmp_path / "checkpoint-1" / "config.json").read_text()
+
+
+def test_predict_uses_the_kernels_until_the_last_of_two_calls_ends():
+    model, during = tiny_model(), []
+    entered, other_ended = threading.Event(), threading.Event()
+
+    def hold_the_first_call(*args):
+        if not entered.is_set():
+            entered.set()
+            assert other_ended.wait(60)
+        during.append(kernels_in(model))
+
+    model.encoder.register_forward_pre_hook(hold_the_first_call)
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(model.predict, "Who won?", "The Owls won.")
+        assert entered.wait(60)
+        second = model.predict("Who won?", "The Owls won.")
+        other_ended.set()
+        assert first.result()["answers"] == second["answers"]
+    assert during == [({kernels.Linear, kernels.Dropout}, kernels.ATTENTION)] * 2
+    assert kernels_in(model) == (set(), "sdpa")
 
 
 def test_importing_the_kernels_registers_nothing(monkeypatch):
