@@ -70,7 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--models", nargs="+", default=["ready", GENERATIVE, EXTRACTIVE])
-    parser.add_argument("--questions", type=int, default=300, help="drawn at random from each set")
+    parser.add_argument("--questions", type=int, default=100, help="drawn at random from each set")
     args = parser.parse_args()
 
     sets = {"written": written_questions(written_rows("test"))}
