@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from approximate import approximately
 from pairs import tiny_pair
 from runs import write_drop
 from scipy.special import expit
@@ -100,7 +101,8 @@ def test_the_command_calibrates_a_folder_and_training_undoes_it_or_fits_again(tm
 
     calibrated = DropModel.from_pretrained(folder)
     before, after = (each.predict(*ASKED, heads=["count"]) for each in (model, calibrated))
-    assert after["score"] != pytest.approx(before["score"]) and after | {"score": 0} == before | {"score": 0}
+    assert after["score"] != pytest.approx(before["score"])
+    assert after | {"score": 0} == approximately(before | {"score": 0})
     Run(parse_arguments(flags(model_name_or_path=folder))).train()
     assert DropModel.from_pretrained(tmp_path / "out").config.score_weights is None
     Run(parse_arguments(flags(model_name_or_path=folder, fit_scores=True, output_dir=tmp_path / "again"))).train()

@@ -1,5 +1,6 @@
 import json
 import runpy
+import sys
 
 import huggingface_hub.constants
 import pytest
@@ -20,10 +21,12 @@ def model():
 
 @pytest.fixture(scope="module")
 def handler(model, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("served")
+    folder, modules = tmp_path_factory.mktemp("served"), tmp_path_factory.mktemp("modules")
     model.save_pretrained(folder)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(transformers.dynamic_module_utils, "HF_MODULES_CACHE", str(tmp_path_factory.mktemp("modules")))
+        patch.setattr(transformers.dynamic_module_utils, "HF_MODULES_CACHE", str(modules))
+        patch.delitem(sys.modules, "transformers_modules", raising=False)  # an earlier test's is in another folder
+        patch.syspath_prepend(modules)
         return runpy.run_path(str(folder / "handler.py"))["EndpointHandler"](str(folder))
 
 
