@@ -40,6 +40,8 @@ def rows_of(draft: Draft, given: dict[str, Any]) -> Iterator[tuple[str, Row]]:
             yield "sheet_questions", row | {"table_id": given["id"]}
         elif "context" in given:
             yield "passage_questions", row | {"passage_hash": passage_hash(draft.text)}
+        elif "short" in series:
+            yield "short", row | {"context": draft.text} | ({"table": draft.table} if draft.table else {})
         elif "sql" in row:
             yield "sheets_test", row | {"table": draft.table}
         else:
