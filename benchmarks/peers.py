@@ -25,7 +25,6 @@ from drop_multispan.ready.written import written_questions, written_rows
 
 GENERATIVE = "google/flan-t5-base"
 EXTRACTIVE = "deepset/roberta-base-squad2"
-SAMPLED_SETS = ("drop", "tatqa", "multispanqa", "wikisql", "squad")
 DECLINING = "unanswerable"
 PROMPT = 'Read this and answer the question. If the question is unanswerable, say "unanswerable".\n\n{}\n\n{}'
 MAX_PASSAGE_TOKENS, MAX_ANSWER_TOKENS, BATCH = 900, 48, 8
@@ -70,11 +69,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--models", nargs="+", default=["ready", GENERATIVE, EXTRACTIVE])
+    parser.add_argument("--sets", nargs="+", choices=PUBLIC_SETS, default=["drop"], help="beside the written ones")
     parser.add_argument("--questions", type=int, default=100, help="drawn at random from each set")
     args = parser.parse_args()
 
     sets = {"written": written_questions(written_rows("test"))}
-    sets |= {name: read_examples(args.folder / PUBLIC_SETS[name][0]) for name in SAMPLED_SETS}
+    sets |= {name: read_examples(args.folder / PUBLIC_SETS[name][0]) for name in args.sets}
     print("| model | set | right | wrong | declined |\n| --- | --- | ---: | ---: | ---: |")
     for model in args.models:
         for name, examples in sets.items():

@@ -1,6 +1,6 @@
 """Pack a model that was trained with --lora_rank into the few files of the ready model.
 
-python examples/pack_model.py outputs/ready-5 drop_multispan/ready/weights
+python examples/pack_model.py outputs/ready-7 drop_multispan/ready/weights
 """
 
 import argparse

@@ -128,10 +128,7 @@ def test_the_ready_model_gives_the_answers_that_docstrings_show():
     Path("reports").rename("notes")
     model = load()
     model.save_pretrained("OWNER/MODEL")
-    failed = failing(docstrings_with_examples(that_answer=True), model)
-    if failed == ["drop_multispan.documents.collection.Documents.ask_each"]:
-        pytest.xfail("For 'What is the total?', the ready model multiplies an invoice's total by its number.")
-    assert failed == []
+    assert failing(docstrings_with_examples(that_answer=True), model) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

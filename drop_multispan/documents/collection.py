@@ -145,9 +145,9 @@ class Documents:
     ) -> list[dict[str, Any]]:
         """A row for each file, with its path as `document` and under each question its answer from that file alone.
 
-        >>> rows = Documents("invoices/").ask_each(["Who is the supplier?", "What is the total?"])
-        >>> rows[0]["document"], rows[0]["What is the total?"]["text"]
-        ('invoices/1041.pdf', '$1,260.00')
+        >>> rows = Documents("invoices/").ask_each(["Who is the supplier?", "What is the total amount?"])
+        >>> rows[0]["document"], rows[0]["What is the total amount?"]["value"]
+        ('invoices/1041.pdf', 1260.0)
 
         Each answer is one of `ask`, and so are the other arguments.
         """

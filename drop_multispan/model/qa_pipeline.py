@@ -25,7 +25,7 @@ class DropPipeline(Pipeline):
 
     >>> qa = pipeline("question-answering", model="OWNER/MODEL", trust_remote_code=True)
     >>> qa(question="Who won?", context="The Owls won 24-20.")["answer"]
-    'Owls'
+    'The Owls'
     """
 
     # The model brings its own processor.

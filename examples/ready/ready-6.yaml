@@ -3,7 +3,7 @@
 #   drop-multispan written . --tables open_tables.jsonl.gz --passages drop_train_2.json.gz squad_train.json.gz \
 #       boolq_train.jsonl.gz natural_questions_train.jsonl.gz cuad_train.jsonl.gz
 #   python examples/ready/join_programs.py wikitables_train.jsonl.gz wikitables_programs.jsonl.gz wikitables_sql.jsonl
-model_name_or_path: ready
+model_name_or_path: outputs/ready-5
 heads: [passage_span, question_span, count, multi_span, operation, date, yes_no, no_answer, statement, query]
 whole_lists: true
 split_lists: true

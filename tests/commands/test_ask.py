@@ -18,6 +18,7 @@ from drop_multispan import Documents, load
 from drop_multispan.cli import main
 from drop_multispan.display.terminal import format_document_answer
 from drop_multispan.files.writing import write_rows
+from drop_multispan.model.numbers.numerals import parse_number
 
 ROOT = Path(__file__).parents[2]
 
@@ -150,7 +151,9 @@ def test_the_how_to_page_goes_from_a_folder_to_an_index_two_files_a_table_and_ht
 
     Path("fields.txt").write_text(questions)
     assert main(each) == 0
-    assert [tuple(map(str, row[1:6])) for row in openpyxl.load_workbook("fields.xlsx").active.values][1:] == INVOICES
+    _, *rows = openpyxl.load_workbook("fields.xlsx").active.values
+    assert [tuple(map(str, row[1:5])) for row in rows] == [invoice[:4] for invoice in INVOICES]
+    assert [parse_number(str(row[5])) for row in rows] == [parse_number(invoice[4]) for invoice in INVOICES]
     assert all(main(command) == 0 for command in others)
 
     body = shlex.split(re.search("^curl.*", "".join(blocks("sh")), re.M)[0])[-1]

@@ -65,3 +65,29 @@
     - [span, "Why did sales grow?", [a new contract in Chile]]
     - [calculation, "By what percentage did sales grow?", ["30"]]
     - [yes or no, "Did sales increase in 2023?", ["yes"]]
+- context: >-
+    Members may borrow up to six books at a time. Loans last three weeks and can be renewed twice, unless another member
+    has reserved the book. Reference works cannot be taken home. Late returns cost 20 cents a day. The library is closed
+    on Sundays and Mondays. To join, bring a photo ID and a proof of address.
+  questions:
+    - [statement, "Can I take a reference work home?", ["no"]]
+    - [statement, "Can a loan be renewed?", ["yes"]]
+    - [statement, "Is the library open on Sundays?", ["no"]]
+    - [statement, "Is there a charge for returning a book late?", ["yes"]]
+    - [list, "What do I need to bring to join?", [a photo ID, a proof of address]]
+    - [no answer, "How much does membership cost?", []]
+- context: ""
+  table:
+    - [Ticket, Team, Priority, Hours]
+    - [T-101, Network, High, "6"]
+    - [T-102, Desktop, Low, "1"]
+    - [T-103, Network, Low, "3"]
+    - [T-104, Storage, High, "9"]
+    - [T-105, Desktop, High, "2"]
+    - [T-106, Network, High, "4"]
+  questions:
+    - [query, "How many tickets have high priority?", ["4"]]
+    - [query, "What is the total of hours for the Network team?", ["13"]]
+    - [query, "Which ticket took the most hours?", [T-104]]
+    - [query, "Which tickets belong to the Desktop team?", [T-102, T-105]]
+    - [query, "What is the average of hours for low priority tickets?", ["2"]]

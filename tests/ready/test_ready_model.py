@@ -1,7 +1,7 @@
 """The weights that ship with the package."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
@@ -9,7 +9,8 @@ import pytest
 import yaml
 from pretrained import downloaded
 
-from drop_multispan import load
+from drop_multispan import Example, load
+from drop_multispan.evaluation.verdicts import verdict
 from drop_multispan.metric import score_answer, score_strict
 from drop_multispan.ready.base_encoder import BaseEncoder
 from drop_multispan.ready.opening import READY_FOLDER
@@ -28,11 +29,11 @@ def model():
 
 @pytest.fixture(scope="module")
 def scores(model):
-    """By kind: F1 for words, and for a number whether it is right, sign included."""
+    """By kind, for the best guess: F1 for words, and for a number whether it is right, sign included."""
     found = defaultdict(list)
     for passage in PASSAGES:
         questions = [question for _, question, _ in passage["questions"]]
-        answers = model.predict(questions, passage["context"], table=passage.get("table"))
+        answers = model.predict(questions, passage["context"], table=passage.get("table"), min_score=0)
         for (kind, _, right), answer in zip(passage["questions"], answers, strict=True):
             score = score_answer if answer["value"] is None else score_strict
             found[kind].append(score(answer["answers"], [right])[1])
@@ -48,6 +49,17 @@ def test_each_kind_of_question_stays_above_its_floor(scores, kind):
 @pytest.mark.download
 def test_all_kinds_together_stay_above_a_higher_floor(scores):
     assert fmean(score for of_kind in scores.values() for score in of_kind) >= FLOOR_OF_ALL
+
+
+@pytest.mark.download
+def test_with_the_defaults_it_is_right_or_silent(model):
+    marks = Counter()
+    for passage in PASSAGES:
+        questions = [question for _, question, _ in passage["questions"]]
+        answers = model.predict(questions, passage["context"], table=passage.get("table"))
+        for (_, question, right), answer in zip(passage["questions"], answers, strict=True):
+            marks[verdict(Example("q", question, passage["context"], [right]), answer["answers"], answer["scale"])] += 1
+    assert marks["right"] >= 0.6 * marks.total() and marks["wrong"] <= 0.15 * marks.total() and marks["declined"]
 
 
 @pytest.mark.download
