@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     sets: dict[str, Iterable[Row]] = {
-        name: written_rows(name) for name in ("train", "short", "validation", "test", "sheets_test")
+        name: written_rows(name) for name in ("train", "short", "focused", "validation", "test", "sheets_test")
     }
     if args.passages:
         passages = (example.context for path in args.passages for example in read_examples(path, labelled=False))

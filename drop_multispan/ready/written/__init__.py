@@ -15,7 +15,7 @@ from ...model.query.sheet import Sheet
 FOLDER = Path(__file__).parent
 _HASH_DIGITS = 16
 
-Name = Literal["train", "short", "validation", "test", "passage_questions", "sheet_questions", "sheets_test"]
+Name = Literal["train", "short", "focused", "validation", "test", "passage_questions", "sheet_questions", "sheets_test"]
 Row = dict[str, Any]
 
 # The head without which a kind of question cannot be learned, or only by accident. The others are single spans.

@@ -40,8 +40,9 @@ def rows_of(draft: Draft, given: dict[str, Any]) -> Iterator[tuple[str, Row]]:
             yield "sheet_questions", row | {"table_id": given["id"]}
         elif "context" in given:
             yield "passage_questions", row | {"passage_hash": passage_hash(draft.text)}
-        elif "short" in series:
-            yield "short", row | {"context": draft.text} | ({"table": draft.table} if draft.table else {})
+        elif "short" in series or "focus" in series:
+            name = "short" if "short" in series else "focused"
+            yield name, row | {"context": draft.text} | ({"table": draft.table} if draft.table else {})
         elif "sql" in row:
             yield "sheets_test", row | {"table": draft.table}
         else:
