@@ -30,9 +30,16 @@ _IN_FULL = "|".join(MULTIPLES)
 _IN_SHORT = "|".join(short for short, word in SCALE_IN_FULL.items() if word in MULTIPLES)
 SCALE_SPELLING = f"(?:{_IN_FULL}|{_IN_SHORT})"
 _MONEY_SIGN = rf"(?:\p{{Sc}}|\b(?>(?-i:{CURRENCY_CODE})))"  # whole: "RMB" is not "RM" in billions
+_MONEY_WORD = (
+    "dollar|euro|pound|sterling|yen|yuan|renminbi|Korean won|rupee|rupiah|ringgit|baht|peso|reais|soles|franc|krona"
+    "|krone|kronor|kroner|zloty|forint|koruna|lira|ruble|rouble|shekel|dirham|riyal|dinar|rand|naira|shilling"
+)
+_WHOSE = r"(?:(?-i:\p{Lu})[\w.]*\s+)?(?:[\w.]+\s+)?"  # "Hong Kong" or "constant"
+_MONEY_OR_SHARES = rf"(?:{_WHOSE}(?:(?:{_MONEY_WORD})s?|shares|units)\b|(?:US)?{_MONEY_SIGN}(?!\w))"
 _NOTE = regex.compile(
     rf"(?:\bin\s+(?:{_MONEY_SIGN}\s*)?|\(\s*|{_MONEY_SIGN}\s*)(?P<word>{_IN_FULL})s?\b"
-    rf"|\b(?P<word>{_IN_FULL})s\s+of\s+(?:[\w.]+\s+)?(?:dollars|euros?|pounds|yen|shares|units)\b"
+    rf"|\b(?P<word>{_IN_FULL})s\s+of\s+{_MONEY_OR_SHARES}"
+    rf"|(?<=(?:^|[|\t\n]) ?)(?P<word>{_IN_FULL})s(?= ?(?:$|[|\t\n]|, except))"
     rf"|(?:{_MONEY_SIGN}\s?['’]?|\((?!mm\)))(?P<word>{_IN_SHORT})\b(?<!\(\w)"
     rf"|(?:{_MONEY_SIGN}\s?|(?<![\d,.])['’(]\s?)['’]?(?P<zeros>000)s?(?![,.]?\d)",
     regex.I,

@@ -120,6 +120,25 @@ def test_a_table_takes_from_its_context_only_a_scale_that_is_declared_for_it(com
     assert computed("What is the rent in Ely?", (context, table), "number", "640").scale == scale
 
 
+@pytest.mark.parametrize(
+    "corner, scale",
+    [
+        ("Millions of pesos", "million"),
+        ("Thousands of Swiss francs", "thousand"),
+        ("Millions of Hong Kong dollars", "million"),
+        ("Millions of CHF", "million"),
+        ("Billions of US$", "billion"),
+        ("Millions", "million"),
+        ("Millions, except per share", "million"),
+        ("Millions served", ""),
+        ("Thousands of people won", ""),
+    ],
+)
+def test_a_corner_declares_its_scale_in_any_currency_or_in_none(computed, corner, scale):
+    table = [[corner, "Rent"], ["Ely", "640"], ["Rye", "410"]]
+    assert computed("What is the rent in Ely?", ("", table), "number", "640").scale == scale
+
+
 def test_a_short_scale_word_is_not_said_twice():
     assert with_scale(["€7 mio"], "million") == "€7 mio"
 
