@@ -13,7 +13,8 @@ from ...model.query.sheet import MAX_SHEET_COLUMNS, Sheet
 from ...model.query.sql import SqlWriter
 from ..dice import Dice
 from ..kinds import weights_of
-from .questions import SHEET_KINDS, Asked, Asker, UnaskableError
+from .asker import Asked, Asker, UnaskableError
+from .questions import SHEET_KINDS
 from .subject import Subject
 
 _FEWEST_ROWS = 5

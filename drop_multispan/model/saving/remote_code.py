@@ -33,6 +33,7 @@ ENTRY_FILES = (
     "processing_drop",
     "qa_pipeline",
     "handler",
+    "predicting",
     "answering",
     "answers",
     "request",
