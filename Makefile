@@ -32,7 +32,7 @@ test: install
 # Its huggingface_hub lacks the pytest plugin that the one in .venv announces.
 test-oldest: $(OLDEST)
 	PYTHONPATH="$(abspath $(OLDEST))" $(PYTEST) --dist loadfile -p no:huggingface_hub -m "not download" \
-		tests/model/*.py tests/model/saving tests/released tests/training tests/hub --ignore tests/hub/test_demo.py
+		tests/model/*.py tests/model/saving tests/released tests/training tests/hub --ignore tests/hub/test_space.py
 
 # Models that the package saves, loaded without it on the transformers of an Inference Endpoint, and on the last 4.
 test-transformers-4: $(TRANSFORMERS_4)

@@ -78,3 +78,11 @@ def folder_as_ready(monkeypatch):
     """The model in the working folder's `ready/` takes the ready model's place, so that nothing is downloaded."""
     monkeypatch.setattr(opening, "unpack", lambda *_: DropModel.from_pretrained("./ready"))
     monkeypatch.setattr(opening, "unpack_processor", lambda *_: DropProcessor.from_pretrained("./ready"))
+
+
+@pytest.fixture(scope="module")
+def no_analytics(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADIO_ANALYTICS_ENABLED", "False")
+        patch.setenv("GRADIO_TEMP_DIR", str(tmp_path_factory.mktemp("uploads")))
+        yield

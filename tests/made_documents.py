@@ -2,6 +2,7 @@
 
 import docx
 from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
 STYLES = getSampleStyleSheet()
@@ -80,3 +81,19 @@ def write_how_to_files(folder):
         items = [["Item", "Amount"], ["Goods", f"${goods:,.2f}"], ["Delivery", "$40.00"], ["Total", total]]
         story = [text("Invoice", "Title"), *map(text, lines), Table(items, style=GRID)]
         write_pdf(folder / "invoices" / f"{number}.pdf", story)
+
+
+def draw(path, *pages):
+    """Each page is a list of (x, y from the top, text), perhaps with a size, in the order of drawing."""
+    canvas = Canvas(str(path))
+    for page in pages:
+        for x, y, words, *size in page:
+            canvas.setFont("Helvetica", *size or [10])
+            canvas.drawString(x, 800 - y, words)
+        canvas.showPage()
+    canvas.save()
+    return path
+
+
+def column(x, lines, top=100):
+    return [(x, top + 12 * number, line) for number, line in enumerate(lines)]
