@@ -44,9 +44,9 @@ def test_no_genre_and_no_passage_is_in_two_splits():
 def test_every_quotation_is_in_its_passage_and_a_count_names_its_items(name):
     for row in written_rows(name):
         text = "\n".join([row["question"], row["context"], *(cell for cells in row.get("table", []) for cell in cells)])
-        quoted = row.get("evidence", []) + (row["answer"] if row["kind"] in QUOTED_KINDS else [])
+        quoted = row.get("evidence", []) + (row["answer"] if row.get("kind") in QUOTED_KINDS else [])
         assert row.get("genre") == "pilot" or all(words in text for words in quoted), row["id"]
-        if row["kind"] == "count" and "evidence" in row:
+        if row.get("kind") == "count" and "evidence" in row:
             assert row["answer"] == [str(len(row["evidence"]))], row["id"]
 
 
