@@ -17,7 +17,7 @@ class PredictingMixin:
 
     config: Any
     heads: Any
-    processor: DropProcessor | None
+    processor: Any
 
     @overload
     def predict(self, question: str, context: str | None = None, *, top_k: None = None, **settings: Any) -> Answer: ...
