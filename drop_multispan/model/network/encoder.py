@@ -17,7 +17,8 @@ from ..text.collation import LENGTH_STEP
 from .layers import pick
 from .precision import allow_half_precision
 
-TOKENS_AT_ONCE = {"cpu": 4096}
+# With more, a layer's vectors pass 32 MB in float32, and glibc then gets fresh pages for them in every call.
+TOKENS_AT_ONCE = {"cpu": 2048}
 TOKENS_AT_ONCE_ELSEWHERE = 32768
 # In training, the tokens whose activations are kept at one time.
 KEPT_TOKENS_PER_QUESTION = 512
