@@ -61,8 +61,9 @@ def _frozen(model: DropModel, batch: dict, precision: str) -> Frozen:
     # The head reads no token beyond the question and the headings.
     last_heading = int(tuples(inputs["columns"], 5)[..., 1].max())
     kept = max(last_heading + 1, output.encoded.question_mask.shape[1])
+    openings = output.encoded.openings.clone()  # as a view, it would keep every token's vector
     return Frozen(
-        output.encoded._replace(tokens=output.encoded.tokens[:, :kept].half()),
+        output.encoded._replace(tokens=output.encoded.tokens[:, :kept].half(), openings=openings),
         inputs,
         labels["query"],
         output.logits - outputs["query"]["claim"][:, None] * _is_query(model),
