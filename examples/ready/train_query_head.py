@@ -22,7 +22,7 @@ from drop_multispan.data.preprocessing.deriving import column, count_tokens
 from drop_multispan.generator.sheets.generating import generate_from_sheets
 from drop_multispan.model.heads.head import Encoded
 from drop_multispan.model.network.kernels import answering_kernels
-from drop_multispan.model.network.layers import NEVER, Tensors, masked_logsumexp, tuples
+from drop_multispan.model.network.layers import Tensors, masked_logsumexp, tuples
 from drop_multispan.model.network.precision import answering_precision
 from drop_multispan.training.arguments import DropTrainingArguments, parse_arguments
 from drop_multispan.training.models import open_model
@@ -82,7 +82,7 @@ def log_likelihood(model: DropModel, batch: Frozen) -> Tensor:
     output = head(batch.encoded._replace(tokens=batch.encoded.tokens.float()), batch.inputs)
     logits = (batch.logits + output["claim"][:, None] * is_query).log_softmax(-1)
     by_head = torch.where(is_query, head.log_likelihood(output, batch.labels)[:, None], batch.by_head)
-    return masked_logsumexp(logits + by_head.clamp(min=NEVER), batch.derivable)
+    return masked_logsumexp(logits + by_head, batch.derivable)
 
 
 def train(model: DropModel, batches: Sequence[Frozen], args: DropTrainingArguments) -> None:
