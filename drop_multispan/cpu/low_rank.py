@@ -1,4 +1,4 @@
-"""peft's low-rank layer, with less work for a CPU that trains in bfloat16.
+"""peft's low-rank layer, with less work for a CPU that trains in bfloat16 or with `lora_int8`.
 
 peft converts each input twice, and then scales and adds outputs as large as the layer's own. Adding the update to the
 weight instead takes one small product, and the gradients of its two factors need no tensor of the weight's size.
@@ -7,23 +7,33 @@ weight instead takes one small product, and the gradients of its two factors nee
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from peft.tuners import lora
 from torch import Tensor, nn
 
+from .int8 import Int8Matrix, Int8UpdatedLinear
+
+# Not on the layers, which are copied whenever the model is saved.
+_IN_INT8: WeakKeyDictionary[nn.Module, tuple[Int8Matrix, Int8Matrix]] = WeakKeyDictionary()
+
 
 @contextmanager
-def faster_adapters(network: nn.Module) -> Iterator[None]:
+def faster_adapters(network: nn.Module, in_int8: bool = False) -> Iterator[None]:
     """Change the adapted layers of this one network in place, and change them back."""
     adapted = [module for module in network.modules() if type(module) is lora.Linear]
     for module in adapted:
         module.__class__ = LowRankLinear
+        if in_int8:
+            weight = module.get_base_layer().weight.detach()
+            _IN_INT8[module] = Int8Matrix(weight), Int8Matrix(weight.T)
     try:
         yield
     finally:
         for module in adapted:
             module.__class__ = lora.Linear
+            _IN_INT8.pop(module, None)
 
 
 class _UpdatedLinear(torch.autograd.Function):
@@ -48,10 +58,14 @@ class _UpdatedLinear(torch.autograd.Function):
 class LowRankLinear(lora.Linear):
     def forward(self, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         in_bfloat16 = torch.is_autocast_enabled("cpu") and torch.get_autocast_dtype("cpu") == torch.bfloat16
-        if args or kwargs or not (x.is_cpu and x.dim() > 1 and in_bfloat16 and self._is_plain()):
+        in_int8 = self.training and self in _IN_INT8
+        if args or kwargs or not (x.is_cpu and x.dim() > 1 and (in_bfloat16 or in_int8) and self._is_plain()):
             return super().forward(x, *args, **kwargs)
         (name,), base = self.active_adapters, self.get_base_layer()
         down, up = self.lora_A[name].weight, self.lora_B[name].weight * self.scaling[name]
+        if in_int8:
+            rows = Int8UpdatedLinear.apply(x.flatten(0, -2), _IN_INT8[self], base.bias, down, up)
+            return rows.unflatten(0, x.shape[:-1])
         bias = None if base.bias is None else base.bias.bfloat16()
         return _UpdatedLinear.apply(x.bfloat16(), base.weight, bias, down.bfloat16(), up.bfloat16())
 

@@ -45,6 +45,7 @@ def _files(help: str) -> list[str]:
 class ModelArguments:
     model_name_or_path: str = _flag(DEFAULT_ENCODER, "An encoder or a trained model. With data and no recipe: ready.")
     model_revision: str | None = _flag(None, "Its branch, tag or commit on the Hub.")
+    teacher_name_or_path: str | None = _flag(None, "The trained model to distil from. Default: the starting one.")
     cache_dir: str | None = _flag(None, "Where to keep downloaded models.")
     token: str | None = _flag(None, "A Hub token, for a private model.")
 
@@ -125,8 +126,9 @@ class DropTrainingArguments(TrainingArguments):
     pretrain_learning_rate: float | None = _flag(None, "The encoder's for --pretrain_questions. Default: the same.")
     lora_rank: int | None = _flag(None, "Train an update of this rank to the encoder's linear layers; save it merged.")
     lora_alpha: float | None = _flag(None, "That update is scaled by alpha / rank. Default: twice the rank.")
+    lora_int8: bool = _flag(False, "Multiply by the layers under that update in 8-bit integers, on a CPU in float32.")
     freeze_embeddings: bool = _flag(False, "Leave the encoder's word embeddings as they are.")
-    distillation_weight: float = _flag(0.0, "The weight in the loss of how far the model is from the starting one.")
+    distillation_weight: float = _flag(0.0, "The weight in the loss of how far the model is from its teacher.")
     questions_per_passage: int | None = _flag(None, "Questions of a passage kept together. Default: 8 if layers share.")
     metric: str | None = _flag(None, f"{', '.join(METRICS)}. Default: DROP's or TAT-QA's own, else strict.")
     overwrite_output_dir: bool = _flag(False, "Start afresh, replacing the model or the run in output_dir.")

@@ -1,5 +1,6 @@
 """Opening `--model_name_or_path`, which is an encoder, `ready` or a model trained by this project."""
 
+from dataclasses import replace
 from typing import Any
 
 from ..model.config.configuration_drop import DropConfig
@@ -29,7 +30,9 @@ def open_model(arguments: ModelArguments, options: dict[str, Any]) -> DropModel:
 
 
 def open_teacher(arguments: ModelArguments, options: dict[str, Any]) -> DropModel:
-    """The starting model, with the shared layers that it was saved with."""
+    """The named teacher or else the starting model, with the shared layers that it was saved with."""
+    if arguments.teacher_name_or_path:
+        arguments = replace(arguments, model_name_or_path=arguments.teacher_name_or_path, model_revision=None)
     if not is_trained(arguments):
         raise InputError(f"--distillation_weight needs a trained model, and {arguments.model_name_or_path} is not one.")
     return open_model(arguments, {name: value for name, value in options.items() if name != "shared_layers"})

@@ -61,13 +61,14 @@ class Run:
         self._rows = training_rows(settings, self.splits, self.model) if self.args.do_train else None
 
         sets = {name: part.examples for name, part in self.splits.validation_sets.items()}
+        has_teacher = self.args.distillation_weight or settings.model.teacher_name_or_path
         self.trainer = DropTrainer(
             self.model,
             self.args,
             train_dataset=self._rows.main if self._rows else None,
             eval_dataset=sets or self.splits.validation or None,
             callbacks=self._callbacks(),
-            teacher=open_teacher(settings.model, settings.options) if self.args.distillation_weight else None,
+            teacher=open_teacher(settings.model, settings.options) if has_teacher else None,
         )
         self.trainer.provenance = describe_data(settings, self.splits)
 
@@ -115,8 +116,9 @@ class Run:
 
     def _identity(self) -> dict[str, Any]:
         """The model and the data. A run resumes only from one that had the same."""
+        start, teacher = self.settings.model.model_name_or_path, self.settings.model.teacher_name_or_path
         return {
-            "model": self.settings.model.model_name_or_path,
+            "model": [start, teacher] if teacher else start,
             "options": json.dumps(self.settings.options, sort_keys=True),
             "preprocessing": settings_hash(self.model.processor),
             "data": examples_hash(self.splits.train),

@@ -145,7 +145,9 @@ class DropTrainer(EvaluatingTrainer, PublishingTrainer):
             # After an earlier training, these would still hold the adapter that was then merged.
             self.optimizer, self.model_wrapped = None, self.model
         teaching = cpu_kernels(self.teacher.to(self.args.device)) if self.teacher else nullcontext()
-        with partly_frozen(model, self.args), cpu_kernels(model, self.args.device), faster_adapters(model), teaching:
+        in_int8 = getattr(self.args, "lora_int8", False) and on_cpu and self.accelerator.mixed_precision == "no"
+        adapters = faster_adapters(model, in_int8)
+        with partly_frozen(model, self.args), cpu_kernels(model, self.args.device), adapters, teaching:
             yield
 
     def get_train_dataloader(self) -> DataLoader:

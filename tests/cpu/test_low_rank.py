@@ -32,6 +32,15 @@ def test_outputs_and_gradients_are_those_of_pefts_own_layer():
     assert type(network.base_model.model[0]) is lora.Linear
 
 
+def test_in_int8_they_are_close_while_training_and_exact_otherwise():
+    network = adapted().train()
+    wanted = output_and_gradients(network, half=False)
+    with faster_adapters(network, in_int8=True):
+        found, answering = (output_and_gradients(network.train(mode), half=False) for mode in (True, False))
+    assert all(0 < (ours - theirs).norm() < 0.02 * theirs.norm() for ours, theirs in zip(found, wanted, strict=True))
+    assert all(map(torch.equal, answering, wanted))
+
+
 @pytest.mark.parametrize("options", [{"lora_dropout": 0.5}, {"use_dora": True}, {"bias": "all"}])
 def test_other_kinds_of_adapter_are_left_to_peft(options):
     network = adapted(**options).base_model.model[0]

@@ -111,6 +111,17 @@ def test_the_recipe_fast_converts_a_saved_model(flags, tmp_path):
     assert converted.hints_joint.weight.any()
 
 
+def test_another_model_can_be_named_as_the_teacher(flags, tmp_path):
+    start, teacher = tiny_model(seed=0), tiny_model(seed=1)
+    start.save_pretrained(tmp_path / "start")
+    teacher.save_pretrained(tmp_path / "teacher")
+    models = {"model_name_or_path": tmp_path / "start", "teacher_name_or_path": tmp_path / "teacher"}
+    run = Run(parse_arguments(flags(**models, distillation_weight=1)))
+    torch.testing.assert_close(run.trainer.teacher.state_dict(), teacher.state_dict(), atol=0, rtol=0)
+    with pytest.raises(InputError, match="go together"):
+        Run(parse_arguments(flags(**models)))
+
+
 def test_no_other_recipe_shares_layers():
     assert [name for name in built_in() if load_recipe(name).get("shared_layers")] == ["fast"]
 
