@@ -26,7 +26,7 @@ def faster_adapters(network: nn.Module, in_int8: bool = False) -> Iterator[None]
     for module in adapted:
         module.__class__ = LowRankLinear
         if in_int8:
-            weight = module.get_base_layer().weight.detach()
+            weight = module.weight.detach()
             _IN_INT8[module] = Int8Matrix(weight), Int8Matrix(weight.T)
     try:
         yield
