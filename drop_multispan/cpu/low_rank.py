@@ -6,7 +6,7 @@ weight instead takes one small product, and the gradients of its two factors nee
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 import torch
@@ -26,7 +26,7 @@ def faster_adapters(network: nn.Module, in_int8: bool = False) -> Iterator[None]
     for module in adapted:
         module.__class__ = LowRankLinear
         if in_int8:
-            weight = module.weight.detach()
+            weight = cast(Tensor, module.weight).detach()
             _IN_INT8[module] = Int8Matrix(weight), Int8Matrix(weight.T)
     try:
         yield
