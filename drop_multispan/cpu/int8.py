@@ -24,18 +24,25 @@ class Int8Matrix:
         self.zero_points = torch.zeros(len(weight), dtype=torch.int64)
 
     def multiply(self, rows: Tensor, left: Tensor, right: Tensor) -> Tensor:
-        """About rows × weightᵀ + left × rightᵀ. Each row is rounded within its own range."""
+        """About rows × weightᵀ + left × rightᵀ.
+
+        A row is its outlying columns, plus `lowest` + `step` × `levels`. Only the levels are multiplied as integers;
+        the outliers and `lowest` become further columns of the float32 product, left × rightᵀ.
+        """
         outliers = torch.maximum(rows.amax(0), -rows.amin(0)).topk(min(OUTLIERS, rows.shape[1])).indices
         rest = rows.index_fill(1, outliers, 0)
         lowest = rest.amin(1, keepdim=True)
         step = ((rest.amax(1, keepdim=True) - lowest) / LEVELS).clamp(min=torch.finfo(rows.dtype).tiny)
         levels = rest.sub_(lowest - step / 2).div_(step).to(torch.int32).to(torch.uint8)  # quicker than in one step
-        product = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 0, self.packed, self.factors, self.zero_points, None, 1.0, 0, torch.float32, "none", [], ""
-        )
         left = torch.cat([left, rows.index_select(1, outliers), lowest], 1)
         right = torch.cat([right, self.weight[:, outliers], self.sums], 1)
-        return product.mul_(step).addmm_(left, right.T)
+        return self._multiply_levels(levels).mul_(step).addmm_(left, right.T)
+
+    def _multiply_levels(self, levels: Tensor) -> Tensor:
+        """levels × weightᵀ in float32, with none of the operator's own scaling, bias or activation."""
+        return torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, 0, self.packed, self.factors, self.zero_points, None, 1.0, 0, torch.float32, "none", [], ""
+        )
 
 
 class Int8UpdatedLinear(torch.autograd.Function):
@@ -50,9 +57,8 @@ class Int8UpdatedLinear(torch.autograd.Function):
         ctx.save_for_backward(rows, lowered, down, up)
         if bias is None:
             return matrix.multiply(rows, lowered, up)
-        return matrix.multiply(
-            rows, torch.cat([lowered, rows.new_ones(len(rows), 1)], 1), torch.column_stack([up, bias])
-        )
+        ones = rows.new_ones(len(rows))  # the bias is one more rank of the update
+        return matrix.multiply(rows, torch.column_stack([lowered, ones]), torch.column_stack([up, bias]))
 
     @staticmethod
     @torch.autograd.function.once_differentiable

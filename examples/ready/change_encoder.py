@@ -20,7 +20,7 @@ SAMPLE = 32  # questions on which the two encoders' vectors are compared
 
 
 def with_encoder(old: DropModel, encoder: str) -> DropModel:
-    """It keeps the old tokenizer, since a teacher's must be the same in every setting."""
+    """The old heads on a new encoder. The tokenizer stays, since a teacher and its student must have the same one."""
     options = {name: getattr(old.config, name) for name in OPTIONS} | {"min_score": 0.0}
     new = DropModel.from_encoder_pretrained(encoder, **options)
     heads = {name: weight for name, weight in old.state_dict().items() if not name.startswith("encoder.")}
