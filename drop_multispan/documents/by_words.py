@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .synonyms import Name, Synonyms, synonyms_in
+from ..model.english.synonyms import Name, Synonyms, synonyms_in
 from .terms import dates_of, numbered, pairs_of, stems_of
 
 # These were chosen for recall on SQuAD questions that the benchmark does not score.
@@ -59,7 +59,7 @@ class TermCounts(NamedTuple):
         for term, weight in weights.items():
             counts = self._counts_of(term)
             scores += weight * _rarity_among(passages, counts) * self._saturated(counts)
-        for synonyms in synonyms_in(stems):
+        for synonyms in synonyms_in(stems, stems_of):
             scores += self._scores_by_other_names(synonyms, passages)
         return scores
 

@@ -1,4 +1,4 @@
-"""Telling years from counts of the same size: "in 1500", but "1500 soldiers"."""
+"""Telling years from counts of the same size: "in 1500", but "1500 soldiers" and "1500 Mill Road"."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -24,6 +24,9 @@ _COUNT_WORD_BEFORE = ending_with(
 )
 _DAY_AND_MONTH_BEFORE = ending_with(r"\b\d\d?(?:st|nd|rd|th)?\s+(?:of\s+)?\p{Lu}\p{L}+,\s*")
 _DATE_OR_NAME_BEFORE = ending_with(r"(?:\b\d\d?(?:st|nd|rd|th)?\s*,?|\w\s+\p{Lu}\p{L}+\.?(?:\s+of)?)\s*")
+_STREET_AFTER = regex.compile(
+    r" (?:\p{Lu}[\p{L}.]*+ ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive|Lane|Way|Parkway|Highway|Plaza)\b"
+)
 _NEXT_YEARS = 2  # "4 March, 1813 troops" is a date if the text's last year was this near
 _SAME_ERA = 50  # and "March 4, 1813 troops", which has its comma anyway, if it was this near
 _ROUND_COUNT = 100
@@ -56,6 +59,8 @@ class Years:
 
     def _is_count(self, year: Year) -> bool:
         text = self.text
+        if _STREET_AFTER.match(text, year.end) and not _YEAR_WORD_BEFORE.match(text, 0, year.start):
+            return True
         things = _THINGS_AFTER.match(text, year.end)
         if not things or _YEAR_WORD_BEFORE.match(text, 0, year.start):
             return False

@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+
 from ..english.cues import BETWEEN, CHANGE
-from ..english.outline import outline
+from ..english.outline import outline, stem
+from ..english.synonyms import synonyms_in
 from ..numbers.year_numbers import years_named
 from ..tables.grid import Grid, Heading, grids
 from ..text.pair import Pair, per_pair
@@ -29,7 +33,10 @@ class Naming(NamedTuple):
 
 
 class GridNaming(NamedTuple):
-    """`sections` is by the row of a section's title. `cells` are other cells that the question quotes whole."""
+    """`sections` is by the row of a section's title. `cells` are other cells that the question quotes whole.
+
+    `places` are those of the question's words, other than numbers, that any of them has.
+    """
 
     grid: Grid
     rows: Naming
@@ -37,15 +44,16 @@ class GridNaming(NamedTuple):
     sections: Naming
     cells: set[int]
     rows_of_cells: set[int]
+    places: set[float]
 
 
 @per_pair
 def namings(pair: Pair) -> list[GridNaming]:
     if not pair.passage.cleaned.tables:
         return []
-    asked = _asked(pair)
-    found = []
+    as_asked, found = _asked(pair), []
     for grid in grids(pair.passage):
+        asked = _in_the_tables_words(as_asked, pair, grid)
         columns = {column: heading for column, heading in enumerate(grid.columns) if column or grid.width == 1}
         sections = _naming(grid.titles, asked)
         in_named_section = {grid.titles[row].cells[0] for row in sections.named}
@@ -53,13 +61,16 @@ def namings(pair: Pair) -> list[GridNaming]:
         quoted = {index for index, stems in grid.other_stems.items() if stems <= asked.keys()}
         rows_of_quoted = {pair.passage.cells.all[index].row for index in quoted}
         rows = _naming(grid.rows, asked, favoured)
-        found.append(GridNaming(grid, rows, _naming(columns, asked), sections, quoted, rows_of_quoted))
+        headings = [*grid.rows.values(), *grid.columns, *grid.titles.values()]
+        known = {word for heading in headings for word in heading.stems}.union(*map(grid.other_stems.get, quoted))
+        places = {place for word, place in asked.items() if word in known and not word.isdecimal()}
+        found.append(GridNaming(grid, rows, _naming(columns, asked), sections, quoted, rows_of_quoted, places))
     return found
 
 
 def _asked(pair: Pair) -> dict[str, float]:
     """The question's stems with their positions. "From 2017 to 2019" names 2018 too, and "FY19" names 2019."""
-    asked: dict[str, float] = {stem: places[0] for stem, places in outline(pair.question).places.items()}
+    asked: dict[str, float] = {word: places[0] for word, places in outline(pair.question).places.items()}
     years = years_named(pair.question.string)
     for order, year in enumerate(years):
         asked.setdefault(str(year), len(pair.question) + order)
@@ -73,6 +84,27 @@ def _asked(pair: Pair) -> dict[str, float]:
         for year in range(min(years) + 1, max(years)):
             asked.setdefault(str(year), middle)
     return asked
+
+
+def _in_the_tables_words(asked: dict[str, float], pair: Pair, grid: Grid) -> dict[str, float]:
+    """With "sales" in the place of "revenue", if the table has only that."""
+    headings = [*grid.rows.values(), *grid.titles.values(), *grid.columns]
+
+    def is_there(name: tuple[str, ...]) -> bool:
+        return any(set(name) <= set(_stems_of(heading.text)) for heading in headings)
+
+    for name, others in synonyms_in(_stems_of(pair.question.string), _stems_of):
+        if not is_there(name) and (other := next(filter(is_there, others), None)):
+            place = asked.get(name[-1], 0)
+            asked = {word: at for word, at in asked.items() if word not in name} | dict.fromkeys(other, place)
+    return asked
+
+
+@lru_cache(maxsize=1 << 12)
+def _stems_of(text: str) -> tuple[str, ...]:
+    """With the two small words that tell one profit from another."""
+    words = regex.findall(r"\w+", text.lower())
+    return tuple(filter(None, (word if word in ("before", "after") else stem(word) for word in words)))
 
 
 def _naming(headings: Mapping[int, Heading], asked: Mapping[str, float], favoured: set[int] | None = None) -> Naming:

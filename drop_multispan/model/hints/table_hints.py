@@ -89,13 +89,18 @@ def table_hints(pair: Pair) -> np.ndarray:
         return np.zeros(len(pair), np.int64)
     by_cell = _bits_of_places(passage).copy()
     years = years_named(pair.question.string)
-    for naming in namings(pair):
+    for naming in _most_named(namings(pair)):
         _mark_named(by_cell, naming)
         _mark_years(by_cell, naming.grid, years)
         _mark_focus(by_cell, naming, pair)
     by_token = np.array([*by_cell, 0], np.int64)[passage.token_cells]
     by_token[passage.segments == DELIMITER] = TableHint.DELIMITER.value
     return np.concatenate([_bits_of_question(pair), by_token])
+
+
+def _most_named(tables: list[GridNaming]) -> list[GridNaming]:
+    """Not a table that has only some of the question's words that another has."""
+    return [naming for naming in tables if not any(naming.places < other.places for other in tables)]
 
 
 def _set(bits: list[int], cells: Iterable[int], hint: TableHint) -> None:

@@ -22,6 +22,8 @@ _FIELDS = {mark: regex.compile(rf'(?:^|{mark})(?: *+"((?:[^"]|"")*+)" *+(?={mark
 _HTML_ENTITY = regex.compile(r"&#?\w+;")
 _MARKDOWN_RULE = regex.compile(r"(?=[^-]*+-)(?=[^|]*+\|)[\s|:+-]++")
 _DIVIDING_COMMA = regex.compile(r"(?<!\d),|,(?!\d{3}(?!\d))")  # not the one of "1,200"
+_GROUPED_DIGITS = regex.compile(r"\d,\d{3}(?!\d)")
+_COLUMN_GAP = regex.compile(r"[^\s,] {3,}+[^\s,]")  # of a table that is aligned with spaces
 
 
 class _Line(NamedTuple):
@@ -163,9 +165,13 @@ def _is_comma_separated(lines: list[str], cells: list[list[str]]) -> bool:
     header, body = cells[0], [row for row in cells[1:] if len(row) > 1]
     if not _DIVIDING_COMMA.search(lines[0]) or not any(header[1:]):
         return False
+    if all(_COLUMN_GAP.search(line) for line in lines):
+        return False
     if regex.search(r",\S", lines[0]) and ", " not in regex.sub(r'"[^"]*+"', "", lines[0]):
         return True
-    return _has_column_of_figures(header, body)
+    return not _GROUPED_DIGITS.search(regex.sub(r'"[^"]*+"', "", " ".join(lines))) and _has_column_of_figures(
+        header, body
+    )
 
 
 def _is_semicolon_separated(lines: list[str], cells: list[list[str]]) -> bool:

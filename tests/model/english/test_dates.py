@@ -90,3 +90,8 @@ def test_no_text_breaks_the_reader(before, middle, after):
     for date in find_dates(text):
         assert date.start <= date.anchor < date.end <= len(text)
         assert isinstance(date.ordinal, int)
+
+
+def test_a_house_number_lends_no_year():
+    [date] = find_dates("We move to 1875 Wexcombe Avenue. The lease ends April 30.")
+    assert date.spelled() == "30 April"

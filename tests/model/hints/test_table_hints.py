@@ -68,3 +68,27 @@ def test_lines_are_rows_columns_and_sections_without_totals_and_changes():
 
 def test_a_passage_without_a_table_has_no_hints():
     assert not table_hints(report_pair("What was milk?", "Milk was 90.")).any()
+
+
+def in_focus(question, context):
+    pair = report_pair(question, context)
+    bits, text = table_hints(pair)[len(pair.question) :], pair.passage
+    indices = dict.fromkeys(text.token_cells[bits & TableHint.FOCUS.value > 0].tolist())
+    return [text.string[text.cells.all[index].start : text.cells.all[index].end] for index in indices]
+
+
+INCOME = "| | 2031 | 2030 |\n| Turnover | 90 | 80 |\n| Income before income taxes | 12 | 11 |\n| Net income | 9 | 8 |"
+STAFF = "| | 2031 | 2030 |\n| Drivers | 40 | 41 |\n| Clerks | 6 | 7 |"
+
+
+@pytest.mark.parametrize(
+    "question, cells",
+    [("2030 revenue", ["80"]), ("Profit after tax in 2031?", ["9"]), ("Profit before tax in 2031?", ["12"])],
+)
+def test_a_row_is_named_by_another_name_that_accounts_have_for_it(question, cells):
+    assert in_focus(question, INCOME) == cells
+
+
+def test_of_two_tables_only_the_one_with_the_questions_words_is_in_focus():
+    assert in_focus("How many clerks in 2030?", f"{INCOME}\n\n{STAFF}") == ["7"]
+    assert in_focus("Turnover and clerks in 2030?", f"{INCOME}\n\n{STAFF}") == ["80", "7"]

@@ -112,6 +112,9 @@ def test_commas_between_cells_group_no_digits():
         "\tAn indented paragraph.\n\tAnd another.",
         "1.\tThe first point.\n2.\tThe second point.",
         "It had 1,200 men\nand 3,400 horses",
+        "1  Sit-stand desk, oak      12    485.00   5,820.00\n2  Task chair, graphite     14    312.50   4,375.00",
+        "Desks,oak      5,820.00\nChairs,grey    4,375.00",
+        "The rent was, in all, 5,820\nand the rates were, last year, 4,375",
     ],
 )
 def test_prose_is_no_table(text):

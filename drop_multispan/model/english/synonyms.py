@@ -1,10 +1,8 @@
-"""Names that accounts and their readers use for one thing. The model of meaning does not know these to be alike."""
+"""Names that accounts and their readers use for one thing, and that small models do not know to be alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
-
-from .terms import stems_of
 
 _GROUPS = (
     "revenue, turnover, sales, top line",
@@ -43,6 +41,7 @@ _GROUPS = (
 )
 
 Name = tuple[str, ...]  # its stems
+Stemmer = Callable[[str], Sequence[str]]
 
 
 class Synonyms(NamedTuple):
@@ -50,9 +49,9 @@ class Synonyms(NamedTuple):
     others: list[Name]
 
 
-def synonyms_in(stems: Sequence[str]) -> Iterator[Synonyms]:
+def synonyms_in(stems: Sequence[str], stems_of: Stemmer) -> Iterator[Synonyms]:
     """The longest name counts, so that neither "cost of sales" nor "staff turnover" is taken for revenue."""
-    groups, start = _groups(), 0
+    groups, start = _groups(stems_of), 0
     while start < len(stems):
         here = (name for name in groups if tuple(stems[start : start + len(name)]) == name)
         if asked := max(here, key=len, default=()):
@@ -61,6 +60,6 @@ def synonyms_in(stems: Sequence[str]) -> Iterator[Synonyms]:
 
 
 @cache
-def _groups() -> dict[Name, list[Name]]:
+def _groups(stems_of: Stemmer) -> dict[Name, list[Name]]:
     groups = [[tuple(stems_of(name)) for name in group.split(",")] for group in _GROUPS]
     return {name: group for group in groups for name in group}
