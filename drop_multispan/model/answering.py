@@ -148,7 +148,10 @@ def _answer_batch(
     for row, by_head in enumerate(log_probs):
         derivable = likelihoods is not None and any(rows[row]["labels"]["derivable"])
         loss = -likelihoods[row] if likelihoods and derivable else None
-        choices = select(partial(decode, row), by_head, heads, config.answer_selection, compared, may_object)
+        # Under fitted scores, the doubt between several answers shows in a low score, and is no reason to find none.
+        answers_anyway = bool(weights) and not model.heads[likeliest[row]].DECLINES
+        rivals = [head for head in heads if not (answers_anyway and model.heads[head].DECLINES)]
+        choices = select(partial(decode, row), by_head, rivals, config.answer_selection, compared, may_object)
         own_scales = None if scales is None else scales[row]
         answers = [_written(choice, by_head, pairs[row], own_scales) for choice in choices[:top_k]]
         signs = signs_of(choices[:2], answers[0]["head_scores"], pairs[row]) if with_signs or weights else {}

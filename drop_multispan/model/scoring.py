@@ -22,7 +22,7 @@ Signs = Mapping[str, float]
 
 def signs_of(choices: Sequence[Choice], head_scores: Mapping[str, float], pair: Pair) -> Signs:
     """Of the first choice; none if it is no answer."""
-    (log_prob, head, candidate), answerable = choices[0], chance_of_an_answer(head_scores)
+    (log_prob, head, candidate, log_prob_alike), answerable = choices[0], chance_of_an_answer(head_scores)
     if not candidate.answers or candidate.objection:
         return {}
     rival = choices[1].log_prob if len(choices) > 1 else -math.inf
@@ -35,8 +35,10 @@ def signs_of(choices: Sequence[Choice], head_scores: Mapping[str, float], pair: 
         "odds_of_head": log_odds(head_scores[head] / answerable),
         "odds_of_an_answer": log_odds(answerable),
         "margin": max(min(log_prob - rival, MAX_MARGIN), -MAX_MARGIN),
+        "odds_with_the_like": 0.0 if log_prob_alike is None else log_odds(math.exp(log_prob_alike) / answerable) - odds,
         "items": math.log(len(candidate.answers)),
         "words": math.log(max(len(answer.split()) for answer in candidate.answers) or 1),
+        **candidate.signs,
         **coverage_signs(pair, candidate.evidence),
     }
 

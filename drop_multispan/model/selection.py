@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from .heads.head import Candidate, best_first, overruled
 from .numbers.numerals import parse_number
 from .text.words import answer_key
@@ -14,9 +16,12 @@ MIN_SHARE = 0.01
 
 
 class Choice(NamedTuple):
+    """`log_prob_alike` sums the answers that have most of this one's words, as "16" has of "16 years", with its own."""
+
     log_prob: float
     head: str
     candidate: Candidate
+    log_prob_alike: float | None = None
 
 
 def select(
@@ -68,7 +73,18 @@ def _totals(stream: Iterator[Choice], top_k: int) -> dict[Hashable, Choice]:
         if summing and known is not choice:
             total = known.log_prob + math.log1p(math.exp(choice.log_prob - known.log_prob))
             totals[key] = known._replace(log_prob=total)
-    return dict(sorted(totals.items(), key=lambda item: -item[1].log_prob))
+    ranked = dict(sorted(totals.items(), key=lambda item: -item[1].log_prob))
+    for key, best in list(ranked.items())[:1]:
+        alike = [choice.log_prob for choice in ranked.values() if choice.log_prob >= floor and _are_alike(best, choice)]
+        ranked[key] = best._replace(log_prob_alike=float(np.logaddexp.reduce(alike)))
+    return ranked
+
+
+def _are_alike(one: Choice, other: Choice) -> bool:
+    if len(one.candidate.answers) != 1 or len(other.candidate.answers) != 1:
+        return one is other
+    first, second = (set(answer_key(choice.candidate.answers[0])) for choice in (one, other))
+    return one is other or 4 * len(first & second) >= len(first) + len(second)
 
 
 def _key(choice: Choice) -> Hashable:

@@ -1,5 +1,7 @@
 import pytest
+import torch
 from reports import stirred
+from tiny import tiny_model
 
 from drop_multispan import DropPipeline, InputError
 
@@ -37,3 +39,12 @@ def test_the_config_gives_the_default_which_a_call_overrides(model):
 def test_it_must_be_a_probability(model, value):
     with pytest.raises(InputError, match="min_score"):
         model.predict(QUESTION, CONTEXT, min_score=value)
+
+
+def test_under_fitted_scores_doubt_between_spans_is_unsure_and_not_a_missing_answer():
+    model = tiny_model(heads=["passage_span", "no_answer"], answer_selection="total", min_score=0.5)
+    torch.nn.init.constant_(model.choices["passage_span"].bias, 1)
+    assert model.predict(QUESTION, CONTEXT)["reason"] == "not_found"
+    model.config.score_weights = {"answerable": {"odds_of_an_answer": 1.0}, "right": {"odds": 1.0}}
+    assert model.predict(QUESTION, CONTEXT)["reason"] == "unsure"
+    assert model.predict(QUESTION, CONTEXT, min_score=0)["answers"]

@@ -40,3 +40,10 @@ def test_a_silent_head_gives_way(selection):
 
 def test_the_answer_is_empty_when_no_head_has_one():
     assert chosen("head", 3, {head: [None] for head in HEADS}) == [("", "count", 0)]
+
+
+def test_the_best_answer_knows_the_probability_of_those_with_most_of_its_words():
+    spans = [("16 years old", 0.4), ("18 months", 0.3), ("at least 16 years old", 0.2), ("16 years", 0.1)]
+    said = [Candidate([text], math.log(chance)) for text, chance in spans]
+    [best] = select(lambda head: iter(said), {"passage_span": 0.0}, ["passage_span"], "total", 1)
+    assert math.exp(best.log_prob_alike) == pytest.approx(0.7)

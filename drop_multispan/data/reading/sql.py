@@ -294,4 +294,6 @@ def _count(node: Any) -> int:
 
 def _threshold(node: Any) -> Threshold:
     _require(type(node) in _OPERATORS)
-    return Threshold(_OPERATORS[type(node)], _number(node.expression))
+    value = _bare(node.expression)
+    is_text = isinstance(node, exp.EQ) and (value.is_string or isinstance(value, exp.Boolean))
+    return Threshold(_OPERATORS[type(node)], _text(value) if is_text else _number(value))

@@ -22,6 +22,10 @@ def objection_to_result(result: QueryResult) -> Objection | None:
         return Objection(NOT_FOUND, f"The table gives no answer to this query: {result.expression}")
     if result.is_tied and query.limit == 1:
         return Objection(NOT_FOUND, f"Too many rows tie for one of them to be the answer: {result.expression}")
+    told_apart = column if query.aggregate is Aggregate.DISTINCT_COUNT else None
+    told_apart = result.sheet.by_name[query.shown[0].column] if query.is_grouped else told_apart
+    if told_apart is not None and told_apart.listed_items:
+        return Objection(NOT_FOUND, f"The cells of {quoted(told_apart.name)} are lists, which no query takes apart.")
     if column is not None and query.aggregate is not Aggregate.DISTINCT_COUNT:
         for cell in _cells_among(column, column.unread_codes, result.matched):
             if any(map(str.isdigit, cell)):

@@ -49,6 +49,7 @@ RATE = regex.compile(rf"{_PERCENT}|\b(?:rate|interest|tax|discount|commission)\b
 AVERAGE_CHANGE = regex.compile(rf"^(?=.*(?:{AVERAGE.pattern}))(?=.*(?:{CHANGE.pattern}))")
 RATIO_CHANGE = regex.compile(rf"^(?=.*(?:ratio\b|margin|proportion|percentage of|share of))(?=.*(?:{CHANGE.pattern}))")
 THE_REST = regex.compile(r"\b(?:not|non|no|other|rest|without|except|outside|besides)\b|n['’]?t\b|remain|exclud")
+NEGATES = regex.compile(r"\b(?:not|non|no|never|other than|without|except|outside|besides|apart)\b|n['’]t\b|exclud")
 
 # The comparisons of a question that is answered by yes or no.
 
@@ -101,6 +102,27 @@ _LIST_SIZES = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "2": 2, "3"
 _LIST_SIZE = regex.compile(
     rf"\b(?:which|what|top|(?:what|who|which) (?:are|were) the(?: first| last)?) ({'|'.join(_LIST_SIZES)})\s(?!or\b)"
 )
+
+
+_YES_OR_NO = regex.compile(
+    r"(?:^|[.?!:;,] )(?:true or false|is|are|was|were|do|does|did|has|have|had|can|will|any(?:thing|one|body)?)\b"
+    r"(?! (?:you|i|we) (?:know|tell|give|list|show|name|find|get|see|have the|pull)\b)"
+    r"|\b(?:whether|(?:know|check|me) if)\b"
+)
+_OPEN_QUESTION = regex.compile(r"(?:^|[.?!:;,] )(?:what|which|who|how|when|where|list|name|give|show|find)\b(?! .*\. )")
+_CHOICE = regex.compile(r"(?<!true )\bor\b(?! (?:not|more|less|fewer|\w+er|above|below|equal|after|before)\b)")
+
+
+def asks_yes_or_no(question: str) -> bool | None:
+    """None where it may be a choice instead, as in "Is it red or green?".
+
+    >>> asks_yes_or_no("We need to know. Is any late?"), asks_yes_or_no("Of those, which is late?")
+    (True, False)
+    """
+    lowered = " ".join(question.lower().split())
+    if not _YES_OR_NO.search(lowered):
+        return False
+    return None if _CHOICE.search(lowered) or _OPEN_QUESTION.search(lowered) else True
 
 
 def places_asked(question: str) -> int | None:

@@ -1,7 +1,8 @@
 """The contract that every head keeps."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
@@ -49,6 +50,7 @@ class Candidate(NamedTuple):
     notes: Sequence[str] = ()
     objection: Objection | None = None
     decimal_comma: bool = False  # the answers are cells of a column that has one
+    signs: Mapping[str, float] = MappingProxyType({})  # the head's own, of whether it is right
 
 
 def overruled(candidate: Candidate) -> Candidate:

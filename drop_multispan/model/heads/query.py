@@ -4,7 +4,7 @@
 that heading attends, its phrase, and their features. SQLite runs the query over the whole table.
 """
 
-import heapq
+import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import ClassVar
@@ -13,12 +13,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..checks.beyond_a_query import beyond_a_query
 from ..checks.queries import notes_on_result, objection_to_result
 from ..config.configuration_drop import DropConfig
 from ..english.cues import places_asked
 from ..network.layers import NEVER, Scorer, Tensors, bits_of, masked_log_softmax, masked_logsumexp, pick, tuples
-from ..query.choices import MANNER_SLOTS, ROLES, Choices, Purpose, Role
+from ..query.choices import ROLES, Choices, Purpose, Role
 from ..query.column import Column, ColumnKind
+from ..query.decoding import weighed_queries
 from ..query.derivations import MAX_OPTIONS_CHOSEN, searched_derivations, stated_derivations
 from ..query.features import ColumnFeature, MentionFeature, QuestionFeature, SheetFeatures
 from ..query.query import OF_ROWS, Aggregate
@@ -27,7 +29,7 @@ from ..query.running import QueryResult
 from ..text.gold import Gold
 from ..text.pair import Evidence, Pair, per_pair
 from ..text.words import Range
-from .head import MAX_CANDIDATES, Arrays, Candidate, Encoded, Head, Lists
+from .head import Arrays, Candidate, Encoded, Head, Lists
 
 SITE_WIDTH = 192
 MAX_EVIDENCE_CELLS = 50
@@ -174,12 +176,10 @@ class QueryHead(Head):
         reading, choices = sheet_reading(pair), _choices_of(pair)
         if reading is None or choices is None:
             return
-        assignments = islice(likeliest_options(choices, output["options"]), MAX_CANDIDATES)
-        queries = ((query, log_prob) for chosen, log_prob in assignments if (query := choices.assemble(chosen)))
-        for query, log_prob in islice(queries, MAX_QUERIES_RUN):
-            yield _candidate_of(
-                QueryResult(query, reading.sheet, places_asked(pair.question.string)), log_prob, reading
-            )
+        places = places_asked(pair.question.string)
+        for found in weighed_queries(reading, choices, output["options"])[:MAX_QUERIES_RUN]:
+            candidate = _candidate_of(QueryResult(found.query, reading.sheet, places), found.log_prob, reading)
+            yield candidate._replace(signs={"penalty": found.penalty, "share_of_queries": math.exp(found.log_share)})
 
 
 def _within(tokens: Tensor, first: Tensor, last: Tensor) -> Tensor:
@@ -203,34 +203,17 @@ def _log_softmax_by_slot(scores: Tensor, slot: Tensor) -> Tensor:
     return (shifted - totals.gather(1, index).log()).masked_fill(slot < 0, NEVER)
 
 
-def likeliest_options(choices: Choices, log_probs: np.ndarray) -> Iterator[tuple[list[int], float]]:
-    """One option for each slot, best first. A slot of manner keeps its likelier one, at no cost to the answer."""
-    by_slot: list[list[int]] = [[] for _ in range(choices.slots)]
-    for index in np.argsort(-log_probs[: len(choices.options)], kind="stable").tolist():
-        by_slot[choices.options[index].slot].append(index)
-    manner = [by_slot[slot][0] for slot in MANNER_SLOTS]
-    slots = [options for slot, options in enumerate(by_slot) if slot not in MANNER_SLOTS]
-    scores = log_probs.tolist()
-    # An entry changes only slots from its last changed one on, so that each assignment is reached once.
-    heap = [(-sum(scores[options[0]] for options in slots), 0, (0,) * len(slots))]
-    while heap:
-        cost, changed, ranks = heapq.heappop(heap)
-        yield [options[rank] for options, rank in zip(slots, ranks, strict=True)] + manner, -cost
-        for at in range(changed, len(slots)):
-            options, rank = slots[at], ranks[at]
-            if rank + 1 < len(options):
-                step = scores[options[rank]] - scores[options[rank + 1]]
-                heapq.heappush(heap, (cost + step, at, (*ranks[:at], rank + 1, *ranks[at + 1 :])))
-
-
 def _candidate_of(result: QueryResult, log_prob: float, reading: SheetReading) -> Candidate:
-    if objection := objection_to_result(result):
+    beyond = beyond_a_query(reading.pair.question.string, reading.view, result.query)
+    if objection := beyond or objection_to_result(result):
         return Candidate([], log_prob, objection=objection)
     query = result.query
     evidence, notes = list(islice(_cells_used(result, reading), MAX_EVIDENCE_CELLS + 1)), list(notes_on_result(result))
     if len(evidence) > MAX_EVIDENCE_CELLS:
         notes.append(f"The evidence has only the first {MAX_EVIDENCE_CELLS} of the cells that were used.")
     candidate = Candidate(result.answers, log_prob, evidence[:MAX_EVIDENCE_CELLS], result.expression, notes=notes)
+    if query.compared:
+        return candidate
     if query.aggregate is Aggregate.SHARE and not query.shown:
         return candidate._replace(scale="percent")
     column = result.sheet.by_name[query.shown[0].column] if query.shown else result.measured

@@ -19,6 +19,7 @@ from .query import (
     Field,
     Measure,
     Query,
+    Threshold,
 )
 from .sheet import Sheet
 
@@ -33,6 +34,7 @@ def bound_query(stated: Query, sheet: Sheet) -> Query | None:
         query = _with_measure(stated, sheet)._replace(among=tuple(_bound(each, sheet) for each in stated.among))
         shown = tuple(_bound_field(field, sheet) for field in query.shown)
         query = query._replace(shown=shown, conditions=tuple(dict.fromkeys(_bound(c, sheet) for c in query.conditions)))
+        query = _with_threshold(query, sheet)
     except _UnfitError:
         return None
     ranked = query.measure.column if query.measure and query.aggregate is None else None
@@ -73,6 +75,16 @@ def _with_measure(query: Query, sheet: Sheet) -> Query:
     if aggregate is not Aggregate.VALUE and column.kind is not ColumnKind.NUMBER and not takes_dates:
         raise _UnfitError
     return query._replace(measure=Measure(aggregate, column.name))
+
+
+def _with_threshold(query: Query, sheet: Sheet) -> Query:
+    """A threshold for a shown field is read as a condition on it would be."""
+    if query.compared is None or len(query.shown) != 1:
+        return query
+    test = _bound(Condition(query.shown[0], *query.compared), sheet)
+    if test.field != query.shown[0] or test.value is None:
+        raise _UnfitError
+    return query._replace(compared=Threshold(test.operator, test.value))
 
 
 def _bound(condition: Condition, sheet: Sheet) -> Condition:

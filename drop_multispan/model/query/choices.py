@@ -123,7 +123,7 @@ class Choices:
     """`options[slot]` is the slot's option to do nothing, and the others follow."""
 
     def __init__(self, view: SheetView) -> None:
-        self.sheet = view.sheet
+        self.sheet, self._may_ask_yes_or_no = view.sheet, view.asks_yes_or_no is not False
         self._asks_for_alphabet = any(word.key.startswith("alphabet") for word in view.words)
         self.sites = [Site()]
         self._nothing = [Option(slot, 0, Role(Purpose.NOTHING, slot)) for slot in Slot]
@@ -170,6 +170,10 @@ class Choices:
 
     def _add_mention(self, slot: int, mention: Mention) -> None:
         self.sites.append(Site(mention.column, mention))
+        if mention.is_share:
+            for operator in _THRESHOLDS:
+                self._add(slot, Purpose.COMPARED, operator, Threshold(operator, mention.value))
+            return
         if mention.column is None:
             if isinstance(mention.value, int) and 1 < mention.value <= MAX_LISTED:
                 self._add(slot, Purpose.LIMIT, "first n", mention.value)
@@ -207,7 +211,7 @@ class Choices:
         query = Query(
             shown=shown,
             measure=own.get(Slot.MEASURE),
-            conditions=contents(Purpose.CONDITION, Purpose.TEST_COLUMN),
+            conditions=self._conditions(chosen),
             either=Slot.EITHER in own,
             among=contents(Purpose.AMONG),
             distinct=Slot.DISTINCT in own,
@@ -215,10 +219,27 @@ class Choices:
             having=havings[0] if havings else None,
             compared=compared[0] if compared else None,
         )
+        if any(phrase.is_share for phrase in phrases) and (query.aggregate is not Aggregate.SHARE or shown):
+            return None
         ordered = _ordered(query, own.get(Slot.ORDER), limits[0] if limits else None)
+        if ordered and self._may_ask_yes_or_no:
+            ordered = _testing_the_first(ordered)
         if ordered is None or not can_run(ordered, self.sheet) or self._ranks_words(ordered):
             return None
         return in_usual_manner(ordered, self.sheet)
+
+    def _conditions(self, chosen: Sequence[Option]) -> tuple[Condition, ...]:
+        """In the question's order. To be in a decade is to be within two bounds."""
+        placed = []
+        for option in chosen:
+            if option.role.purpose in (Purpose.CONDITION, Purpose.TEST_COLUMN):
+                mention, condition = self.sites[option.site].mention, option.content
+                start = mention.start if mention else -1
+                if mention and mention.until and condition.operator == "=":
+                    placed.append((start, condition._replace(operator=">=")))
+                    condition = Condition(condition.field, "<=", mention.until)
+                placed.append((start, condition))
+        return tuple(condition for _, condition in sorted(placed, key=lambda item: item[0]))
 
     def _ranks_words(self, query: Query) -> bool:
         """Text has only the alphabet's order, in which "10 km" is less than "9 miles". A question must ask for it."""
@@ -258,6 +279,22 @@ def _ordered(query: Query, ordering: Ordering | None, limit: Option | None) -> Q
     )
 
 
+def _testing_the_first(query: Query) -> Query:
+    """Where yes or no is asked of a ranking, a condition on the shown field is what its first line must meet.
+
+    "Is North the largest?" ranks all regions. "Is North larger than South?" ranks those two, and tests for North.
+    """
+    if query.limit != 1 or len(query.shown) != 1 or query.compared:
+        return query
+    tests = [condition for condition in query.conditions if condition.field == query.shown[0]]
+    if not tests or tests[0].operator not in _THRESHOLDS or tests[0].value is None:
+        return query
+    compared = Threshold(tests[0].operator, tests[0].value)
+    if len(tests) == 1:
+        return query._replace(compared=compared, conditions=tuple(c for c in query.conditions if c not in tests))
+    return query._replace(compared=compared) if all(test.operator == "=" for test in tests) else query
+
+
 def can_run(query: Query, sheet: Sheet) -> bool:
     """Whether the parts make one meaningful query."""
     aggregate, is_ordered = query.aggregate, query.descending is not None
@@ -272,12 +309,18 @@ def can_run(query: Query, sheet: Sheet) -> bool:
         query.having and not query.is_grouped,
         aggregate in (Aggregate.EXISTS, Aggregate.SHARE) and not query.conditions,
         query.among and aggregate is not Aggregate.SHARE,
-        query.compared and not _gives_one_number(query, sheet, measured),
+        query.compared and not _gives_one_value(query, sheet, measured),
     ]
     return not any(faults) and _conditions_agree(query)
 
 
-def _gives_one_number(query: Query, sheet: Sheet, measured: Column | None) -> bool:
+def _gives_one_value(query: Query, sheet: Sheet, measured: Column | None) -> bool:
+    """One that its threshold can be compared with."""
+    is_text = query.compared is not None and isinstance(query.compared.value, str)
+    if len(query.shown) == 1 and query.limit == 1:
+        return is_text != (sheet.by_name[query.shown[0].column].kind is ColumnKind.NUMBER)
+    if is_text:
+        return False
     if query.aggregate in (Aggregate.MIN, Aggregate.MAX):
         return not query.shown and measured is not None and measured.kind is ColumnKind.NUMBER
     if query.aggregate is not None:
@@ -298,7 +341,7 @@ def _conditions_agree(query: Query) -> bool:
 
 def in_usual_manner(query: Query, sheet: Sheet) -> Query:
     """A list of names has each once, and groups that are neither ranked nor sifted show their measure."""
-    if query.is_grouped:
+    if query.is_grouped and not query.compared:
         is_sifted = query.descending is not None or query.having is not None
         return query._replace(distinct=False, with_measure=query.with_measure or not is_sifted)
     if len(query.shown) != 1 or query.compared:

@@ -28,6 +28,10 @@ _TRUE_AND_FALSE = (("yes", "no"), ("true", "false"), ("y", "n"), ("t", "f"))
 _YEARS_IN_COLUMNS = (1000, 2100)
 _DAY_OR_MONTH_FIRST = re.compile(r"[0-9]{1,2}[-/.][0-9]")
 
+_BETWEEN_ITEMS = re.compile(r"[;|]|,(?!\d)")
+AROUND_ITEMS = " []{}'\""
+_LISTS_TRIED = 500  # distinct cells
+
 CellValue = str | int | float | None
 
 
@@ -181,10 +185,24 @@ class Column:
         spelled = {str(value).lower(): value for value in self.distinct} if len(self.distinct) == 2 else {}
         return next(((spelled[yes], spelled[no]) for yes, no in _TRUE_AND_FALSE if spelled.keys() == {yes, no}), None)
 
+    @property
+    def is_flag(self) -> bool:
+        return bool(self.true_and_false) or (len(self.distinct) == 2 and self.extremes == (0, 1))
+
     @cached_property
     def spellings(self) -> list[str]:
         """A text column's values."""
         return list(self.distinct)
+
+    @cached_property
+    def listed_items(self) -> frozenset[str]:
+        """In lower case, if its cells are lists such as "gym; pool". Unlike "Leeds, UK", those recombine few items."""
+        cells = self.spellings[:_LISTS_TRIED] if self.kind is ColumnKind.TEXT else []
+        between = _BETWEEN_ITEMS if any(map(_BETWEEN_ITEMS.search, cells)) else re.compile(" ")
+        lists = [[item.strip(AROUND_ITEMS).casefold() for item in between.split(cell)] for cell in cells]
+        items = frozenset(item for each in lists for item in each if item)
+        firsts, later = {each[0] for each in lists}, {item for each in lists for item in each[1:]}
+        return items if len(items) < len(lists) and 2 * len(firsts & later) > len(later) else frozenset()
 
     @cached_property
     def keys(self) -> list[str]:

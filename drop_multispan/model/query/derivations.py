@@ -49,7 +49,7 @@ def stated_derivations(choices: Choices, stated: Query, strings: Sequence[str]) 
     if query is None:
         return []
     found = []
-    for ways in islice(product(*_ways_of_parts(choices, query)), MAX_WAYS):
+    for ways in islice(product(*_ways_of_parts(choices, _as_it_is_chosen(choices, query))), MAX_WAYS):
         derivation = tuple(index for way in ways for index in way)
         results = _in_each_manner(choices, derivation)
         manner = (query.distinct, query.with_measure)
@@ -57,6 +57,21 @@ def stated_derivations(choices: Choices, stated: Query, strings: Sequence[str]) 
         if meant and gives_answer(meant, strings):
             found += [variant for variant, result in results.items() if result.answers == meant.answers]
     return found
+
+
+def _as_it_is_chosen(choices: Choices, query: Query) -> Query:
+    """A test of a ranking's first line is chosen as a condition on the shown field. One value of a flag is enough."""
+    if (
+        query.compared is None
+        or not query.shown
+        or query.limit != 1
+        or _ways(choices, query.compared, Purpose.COMPARED)
+    ):
+        return query
+    others = tuple(condition for condition in query.conditions if condition.field != query.shown[0])
+    if others == query.conditions or choices.sheet.by_name[query.shown[0].column].is_flag:
+        return query._replace(compared=None, conditions=(*others, Condition(query.shown[0], *query.compared)))
+    return query._replace(compared=None)
 
 
 def _in_each_manner(choices: Choices, derivation: Derivation) -> dict[Derivation, QueryResult]:
@@ -115,7 +130,7 @@ def _next_whole(threshold: Threshold) -> Threshold:
     """For a count, "more than 1" is "at least 2"."""
     steps = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}
     operator, step = steps.get(threshold.operator, (threshold.operator, 0))
-    return Threshold(operator, threshold.value + step)
+    return threshold if isinstance(threshold.value, str) else Threshold(operator, threshold.value + step)
 
 
 def _to_same_rows(choices: Choices, conditions: list[Condition]) -> list[Derivation]:

@@ -7,7 +7,7 @@ from enum import IntFlag, auto
 
 import regex
 
-from ..english.cues import AVERAGE, HIGH, INCLUSIVE, LOW, METHOD_WORD, OVER, SHARE, SUMS_UP, THE_REST, UNDER
+from ..english.cues import AVERAGE, HIGH, INCLUSIVE, LOW, METHOD_WORD, NEGATES, OVER, SHARE, SUMS_UP, UNDER
 from ..numbers.year_numbers import is_year
 from .column import Column, ColumnKind
 from .mentions import FEW_VALUES, Likeness, Mention, Naming, QuestionWord
@@ -130,7 +130,7 @@ _CUES_AROUND_A_VALUE = {
     MentionFeature.OVER: regex.compile(rf"{OVER.pattern}|\b(?:after|since|later)\b|>"),
     MentionFeature.UNDER: regex.compile(rf"{UNDER.pattern}|\b(?:before|until|up to|earlier)\b|<"),
     MentionFeature.INCLUSIVE: regex.compile(rf"{INCLUSIVE.pattern}|\b(?:since|up to|on or|equal)\b|[<>]="),
-    MentionFeature.NEGATED: THE_REST,
+    MentionFeature.NEGATED: NEGATES,
     MentionFeature.RANGE_START: regex.compile(r"\b(?:between|from) \W?$"),
     MentionFeature.RANGE_END: regex.compile(r"\d\S* (?:and|to|through) \W?$"),
 }
@@ -203,7 +203,7 @@ class SheetFeatures:
         found = {
             _KIND_FEATURES[column.kind]: True,
             ColumnFeature.YEARS: column.holds_years,
-            ColumnFeature.YES_OR_NO: column.true_and_false or (len(column.distinct) == 2 and column.extremes == (0, 1)),
+            ColumnFeature.YES_OR_NO: column.is_flag,
             ColumnFeature.ALL_DIFFERENT: len(column.distinct) == len(view.sheet),
             ColumnFeature.FEW_VALUES: len(column.distinct) <= min(max(_HANDFUL, len(view.sheet) // 5), FEW_VALUES),
             ColumnFeature.FIRST_TEXT: column is next(texts, None),

@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 
 import regex
 
+from ..english.cues import asks_yes_or_no
 from ..english.dates import find_dates
+from ..english.implied_names import implies
 from ..english.outline import stem
 from ..numbers.months import MONTHS
 from ..numbers.numerals import find_numerals
 from ..numbers.year_numbers import is_year
 from .cell_values import lookup_keys
-from .column import Column, ColumnKind, plain_spelling
+from .column import AROUND_ITEMS, Column, ColumnKind, plain_spelling
 from .query import DAY_PART, MONTH_PART, YEAR_AND_MONTH_PART, YEAR_PART, Field
 
 MAX_MENTIONS = 96
@@ -29,7 +31,17 @@ _NAME = regex.compile(rf"{_QUOTED.pattern}|(?<=[^.?!\s] )(?P<name>\p{{Lu}}[\w-]+
 _MOST_NAMES = 2
 _SEXES = {"men": "male", "man": "male", "boys": "male", "women": "female", "woman": "female", "girls": "female"}
 _RANK_WORDS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5}
+_PERCENTAGES = {
+    regex.compile(r"\b(?<!\b(?:at|of|in|across) )(?:all|every\w*|each|always)\b", regex.I): 100,
+    regex.compile(r"\b(?:(?<!\b(?:the|at|our|\w+['’]s) )most|mostly|majority|half)\b", regex.I): 50,
+    regex.compile(r"(?<=\ba )quarter\b", regex.I): 25,
+    regex.compile(r"(?<=\ba )fifth\b", regex.I): 20,
+    regex.compile(r"(?<=\ba )tenth\b", regex.I): 10,
+}
+_DECADE = regex.compile(r"\d{3}0['’]?s\b")
+_UNIT_IN_BRACKETS = regex.compile(r"(?<=\w\W*)[(\[][^()\[\]]*[)\]]")
 _SHORTEST_PREFIX = 3
+_HINTED = 0.6  # what a word of a name counts for, if the question has only a part of it, or a word that implies it
 _LARGEST_BOUND = 2**63 - 1
 
 
@@ -53,6 +65,8 @@ class Mention(NamedTuple):
     part: str = ""
     is_rescaled: bool = False  # 2500000 for "2.5 million", or 0.5 for "50%"
     only_cell: str | None = None  # the value that the words are a part of, if no other has them
+    until: Any = None  # the last year of a decade, whose first is the `value`
+    is_share: bool = False  # a percentage of rows, in words such as "most"
 
     @property
     def field(self) -> Field:
@@ -95,7 +109,12 @@ def name_words(name: str) -> list[str]:
 
 def naming_of(column: Column, words: list[QuestionWord]) -> Naming:
     """The run of the question's words that has most of the name. "pop" is in "population", and "name" in "fname"."""
-    parts = name_words(column.name)
+    names = dict.fromkeys([column.name, _UNIT_IN_BRACKETS.sub("", column.name)])
+    return max((_naming_of(name, words) for name in names), key=lambda naming: naming.share)
+
+
+def _naming_of(name: str, words: list[QuestionWord]) -> Naming:
+    parts = name_words(name)
     parts = [part for part in parts if stem(part)] or parts
     stems = [stem(part) or part for part in parts]
 
@@ -105,8 +124,8 @@ def naming_of(column: Column, words: list[QuestionWord]) -> Naming:
             is_abbreviated = word.stem and len(part) >= _SHORTEST_PREFIX and word.key.startswith(part)
             if word.key == part or word.stem == stems[index]:
                 found[index] = 1.0
-            elif is_abbreviated or (len(word.stem) > _SHORTEST_PREFIX and word.stem in part):
-                found[index] = 0.6
+            elif is_abbreviated or (len(word.stem) > _SHORTEST_PREFIX and word.stem in part) or implies(word.key, part):
+                found[index] = _HINTED
         return found
 
     named = [(at, found) for at, word in enumerate(words) if (found := parts_named(word))]
@@ -132,7 +151,8 @@ def find_value_mentions(question: str, columns: list[Column]) -> list[Mention]:
             continue
         same = list(_same_words(question, words, text))
         if text is column:
-            found += [*same, *_similar_words(words, text, same), *_contained_words(question, words, text, same)]
+            whole = [_in_lists(mention) for mention in (*same, *_similar_words(words, text, same))]
+            found += dict.fromkeys([*whole, *_contained_words(question, words, text, same)])
             found += _quoted_parts(question, text)
         else:
             unread = {text.values[code] for code in column.empty_codes}
@@ -142,6 +162,13 @@ def find_value_mentions(question: str, columns: list[Column]) -> list[Mention]:
     return sorted(found, key=lambda mention: (order.index(mention.likeness), mention.start - mention.end))[
         :MAX_MENTIONS
     ]
+
+
+def _in_lists(mention: Mention) -> Mention:
+    """Where cells hold lists, "gym" is also in "gym; pool"."""
+    item = mention.value.strip(AROUND_ITEMS)
+    is_listed = mention.column is not None and item.casefold() in mention.column.listed_items
+    return mention._replace(likeness=Likeness.PART, value=item) if is_listed else mention
 
 
 def _same_words(question: str, words: list[QuestionWord], column: Column) -> Iterator[Mention]:
@@ -257,17 +284,27 @@ def find_number_mentions(question: str, columns: list[Column], day_first: bool |
             continue
         end = max(other.end for other in numerals if other.start == numeral.start)
         number = Mention(numeral.start, end, Likeness.NUMBER, as_bound(numeral.value), None, "", numeral.multiplied)
+        if _DECADE.match(question, numeral.start):
+            number = number._replace(until=number.value + 9)
         found += [number, *(number._replace(column=column) for column in numbers)]
         if numeral.scale == "percent":
             fraction = number._replace(value=as_bound(numeral.value / 100), is_rescaled=True)
             found += [fraction._replace(column=column) for column in numbers if column.extremes[1] <= 1]
         if is_year(str(number.value), recent=False):
             year = number._replace(likeness=Likeness.DATE, value=str(number.value), part=YEAR_PART)
+            year = year._replace(until=number.until and str(number.until))
             found += [year._replace(column=column) for column in dated]
     for word in question_words(question):
         if word.key in _RANK_WORDS and not any(mention.start == word.start for mention in found):
             found.append(Mention(word.start, word.end, Likeness.NUMBER, _RANK_WORDS[word.key]))
-    return found
+    return found if asks_yes_or_no(question) is False else [*found, *_percentages_in_words(question)]
+
+
+def _percentages_in_words(question: str) -> Iterator[Mention]:
+    """The question "Are all of them late?" compares a share with 100, and "Are most?" with 50."""
+    for words, percentage in _PERCENTAGES.items():
+        if match := words.search(question):
+            yield Mention(*match.span(), Likeness.NUMBER, percentage, is_rescaled=True, is_share=True)
 
 
 def _date_mentions(text: str, column: Column, day_first: bool | None) -> Iterator[Mention]:

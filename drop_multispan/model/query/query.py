@@ -12,6 +12,12 @@ IS_EMPTY, IS_FILLED = "IS NULL", "IS NOT NULL"
 
 # The parts of a date, as `strftime` takes them.
 YEAR_PART, MONTH_PART, YEAR_AND_MONTH_PART, DAY_PART = "%Y", "%m", "%Y-%m", "%Y-%m-%d"
+PART_CHARACTERS = {
+    YEAR_PART: slice(0, 4),
+    MONTH_PART: slice(5, 7),
+    YEAR_AND_MONTH_PART: slice(0, 7),
+    DAY_PART: slice(0, 10),
+}
 
 
 class Aggregate(str, Enum):
@@ -53,7 +59,7 @@ class Measure(NamedTuple):
 
 class Threshold(NamedTuple):
     operator: str
-    value: int | float
+    value: str | int | float
 
 
 class Query(NamedTuple):
@@ -63,7 +69,7 @@ class Query(NamedTuple):
     - `among` picks the rows of which a share is taken.
     - `descending` orders by the measure, or by position if there is none. None leaves the table's order.
     - `having` keeps the groups whose measure passes it, and `with_measure` shows that measure beside each group.
-    - `compared` turns the result into yes or no.
+    - `compared` turns the result into yes or no. It tests the shown field if there is one, and else the measure.
     """
 
     shown: tuple[Field, ...] = ()

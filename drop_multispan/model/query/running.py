@@ -11,7 +11,7 @@ from ..numbers.months import MONTHS
 from ..numbers.numerals import format_number, rounded
 from .body import ROW_NUMBER
 from .column import Column, ColumnKind
-from .query import MONTH_PART, OF_NUMBERS, YEAR_AND_MONTH_PART, YEAR_PART, Aggregate, Field, Query
+from .query import MONTH_PART, OF_NUMBERS, PART_CHARACTERS, YEAR_AND_MONTH_PART, YEAR_PART, Aggregate, Field, Query
 from .sheet import Sheet
 from .sql import EngineWriter, SqlWriter
 
@@ -130,8 +130,10 @@ class QueryResult:
         if query.aggregate is Aggregate.EXISTS:
             return ["yes" if len(line.rows) else "no"]
         if query.compared:
-            number, limit = self.number(line), Decimal(str(query.compared.value))
-            return ["" if number is None else "yes" if _TESTS[query.compared.operator](number, limit) else "no"]
+            value = self._value(query.shown[0], int(line.rows[0])) if query.shown else self.number(line)
+            test, limit = query.compared
+            limit_as_value = limit if isinstance(limit, str) else Decimal(str(limit))
+            return ["" if value is None else "yes" if _TESTS[test](value, limit_as_value) else "no"]
         parts = [self._shown(field, int(line.rows[0])) for field in query.shown]
         return [*parts, self._figure(line)] if query.with_measure or not parts else parts
 
@@ -150,6 +152,14 @@ class QueryResult:
         elif self.query.limit and any(texts):  # a ranking keeps its places
             return [text or _BLANK for text in texts]
         return [text for text in texts if text]
+
+    def _value(self, field: Field, row: int) -> Decimal | str | None:
+        """As a condition on the field would have it."""
+        column = self.sheet.by_name[field.column]
+        if column.kind is ColumnKind.NUMBER:
+            return column.decimals[column.codes[row]]
+        value = column.values[column.codes[row]]
+        return None if value is None else str(value)[PART_CHARACTERS.get(field.part, slice(None))]
 
     def _shown(self, field: Field, row: int) -> str:
         column = self.sheet.by_name[field.column]

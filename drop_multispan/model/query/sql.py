@@ -7,13 +7,10 @@ from ..numbers.numerals import format_number
 from .body import ROW_NUMBER
 from .query import (
     CONTAINS,
-    DAY_PART,
     IS_EMPTY,
     IS_FILLED,
     LACKS,
-    MONTH_PART,
-    YEAR_AND_MONTH_PART,
-    YEAR_PART,
+    PART_CHARACTERS,
     Aggregate,
     Condition,
     Field,
@@ -32,7 +29,6 @@ _SQL_FUNCTIONS = {
     Aggregate.DISTINCT_COUNT: "COUNT(DISTINCT {})",
     Aggregate.VALUE: "{}",
 }
-_PART_CHARACTERS = {YEAR_PART: "1, 4", MONTH_PART: "6, 2", YEAR_AND_MONTH_PART: "1, 7", DAY_PART: "1, 10"}
 
 
 class SqlWriter:
@@ -150,8 +146,8 @@ class EngineWriter(SqlWriter):
         return f"?{len(self.bound)}"
 
     def field(self, field: Field) -> str:
-        name = quoted_name(field.column)
-        return f"substr({name}, {_PART_CHARACTERS[field.part]})" if field.part else name  # several times quicker
+        name, part = quoted_name(field.column), PART_CHARACTERS.get(field.part)
+        return f"substr({name}, {part.start + 1}, {part.stop - part.start})" if part else name  # several times quicker
 
     def measure(self) -> str:
         measure = self.query.measure

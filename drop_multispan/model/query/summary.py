@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..english.cues import asks_yes_or_no
 from ..tables.forms import Rows
 from ..tables.table import Place, PlacedTable
 from .column import Column
@@ -27,7 +28,7 @@ class SheetView:
 
     def __init__(self, question: str, sheet: Sheet, day_first: bool | None = None) -> None:
         self.sheet = sheet
-        self.words = question_words(question)
+        self.words, self.asks_yes_or_no = question_words(question), asks_yes_or_no(question)
         namings = {column: naming_of(column, self.words) for column in sheet.columns}
         values = find_value_mentions(question, sheet.columns)
         places = {mention.column.place for mention in values if mention.column and mention.likeness is Likeness.SAME}

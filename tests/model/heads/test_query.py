@@ -14,9 +14,13 @@ from drop_multispan.data.reading.sql import answer_of_sql, read_sql
 from drop_multispan.generator import generate_from_sheets
 from drop_multispan.generator.mixture import generate_beside
 from drop_multispan.generator.sheets.generating import DECLINED_KINDS, SHEET_WEIGHTS
-from drop_multispan.model.heads.query import _choices_of, likeliest_options
+from drop_multispan.model.heads.query import _choices_of
+from drop_multispan.model.query import decoding
+from drop_multispan.model.query.agreement import PENALTIES, Agreement, Mismatch
 from drop_multispan.model.query.choices import MANNER_SLOTS
+from drop_multispan.model.query.decoding import likeliest_options
 from drop_multispan.model.query.derivations import MAX_OPTIONS_CHOSEN
+from drop_multispan.model.query.reading import sheet_reading
 from drop_multispan.model.query.running import QueryResult
 from drop_multispan.model.query.sql import SqlWriter
 
@@ -54,7 +58,7 @@ def test_the_assignments_are_a_distribution_and_the_likelihood_sums_those_that_a
     assert output.log_likelihood[0].exp().item() == pytest.approx(sum(math.exp(listed[c]) for c in right), rel=1e-3)
 
 
-def test_the_decoder_gives_the_queries_that_can_run_in_the_order_of_listing_them_all(small):
+def test_the_decoder_gives_the_queries_that_can_run_in_the_order_of_listing_them_all(small, monkeypatch):
     model, pair, _, _, choices, scores, listed = small
     by_content = {}  # the options of manner are summed out
     for chosen, score in listed.items():
@@ -65,9 +69,15 @@ def test_the_decoder_gives_the_queries_that_can_run_in_the_order_of_listing_them
     assert [math.exp(score) for _, score in found] == pytest.approx(sorted(by_content.values())[::-1], rel=1e-3)
     assert all(math.exp(score) == pytest.approx(by_content[frozenset(c[:-2])], rel=1e-3) for c, score in found)
 
-    runnable = [score for chosen, score in found if choices.assemble(chosen)]
+    agreement, weighed = Agreement(pair.question.string, sheet_reading(pair).view, choices), []
+    for chosen, score in found:
+        if (query := choices.assemble(chosen)) and Mismatch.FORM not in (faults := agreement.mismatches(query, chosen)):
+            weighed.append(math.exp(score - sum(PENALTIES[fault] for fault in faults.elements())))
+    monkeypatch.setattr(decoding, "MAX_ASSIGNMENTS", len(found))
+    monkeypatch.setattr(decoding, "REACH", math.inf)
     decoded = list(islice(model.heads["query"].decode({"options": scores}, pair), 5))
-    assert decoded and [candidate.log_prob for candidate in decoded] == runnable[: len(decoded)]
+    assert [math.exp(candidate.log_prob) for candidate in decoded] == pytest.approx(sorted(weighed)[::-1][:5], rel=1e-3)
+    assert decoded[0].signs["share_of_queries"] == pytest.approx(max(weighed) / sum(weighed), rel=1e-3)
 
 
 def derived(question, answer, table=SHOPS, sql="", **options):
