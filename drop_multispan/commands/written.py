@@ -12,19 +12,23 @@ from ..files.columns import TABLE
 from ..files.options import ReadOptions
 from ..files.sources import read_table
 from ..model.config.errors import InputError
-from ..ready.written import Row, on_open_tables, on_public_passages, written_rows
+from ..ready.written import Row, on_open_tables, on_public_passages, on_wide_sheets, written_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="Where to write. No file in it is overwritten.")
     parser.add_argument("--passages", metavar="FILE", nargs="+", help="Public sets, for the questions on their texts.")
     parser.add_argument("--tables", metavar="FILE", help="Rows with an `id` and a `table`, for the questions on those.")
+    parser.add_argument("--wide", action="store_true", help="Also the questions on wide sheets, which take 90 MB.")
 
 
 def run(args: argparse.Namespace) -> int:
     sets: dict[str, Iterable[Row]] = {
-        name: written_rows(name) for name in ("train", "short", "focused", "validation", "test", "sheets_test")
+        name: written_rows(name)
+        for name in ("train", "short", "focused", "excerpts", "validation", "test", "sheets_test")
     }
+    if args.wide:
+        sets["wide"] = on_wide_sheets()
     if args.passages:
         passages = (example.context for path in args.passages for example in read_examples(path, labelled=False))
         sets["passages"] = list(on_public_passages(passages))

@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections import Counter
+from itertools import islice
 
 import pytest
 from pairs import tiny_processor
@@ -16,6 +17,7 @@ from drop_multispan.model.query.sheet import Sheet
 from drop_multispan.ready.written import (
     on_open_tables,
     on_public_passages,
+    on_wide_sheets,
     passage_hash,
     written_questions,
     written_rows,
@@ -40,7 +42,7 @@ def test_no_genre_and_no_passage_is_in_two_splits():
         assert set(splits_with.values()) == {1}
 
 
-@pytest.mark.parametrize("name", [*SPLITS, "short", "focused"])
+@pytest.mark.parametrize("name", [*SPLITS, "short", "focused", "excerpts"])
 def test_every_quotation_is_in_its_passage_and_a_count_names_its_items(name):
     for row in written_rows(name):
         text = "\n".join([row["question"], row["context"], *(cell for cells in row.get("table", []) for cell in cells)])
@@ -111,3 +113,11 @@ def test_questions_on_open_tables_find_their_tables(public_data):
     assert {row["table_id"] for row in stored} <= tables.keys()
     few = {row["table_id"]: tables[row["table_id"]] for row in stored[:100]}
     assert len(list(on_open_tables(few))) >= 90
+
+
+def test_the_head_can_make_nearly_every_query_on_the_wide_sheets():
+    examples = [example for example in written_questions(islice(on_wide_sheets(), 0, 900, 9)) if example.sql]
+    processor = tiny_processor(heads=["query"])
+    pairs = processor.pairs([e.question for e in examples], [e.passage for e in examples])
+    derived = [processor.derivations(p, processor.gold(p, e.label)) for p, e in zip(pairs, examples, strict=True)]
+    assert sum(map(bool, derived)) > 0.9 * len(examples) > 80

@@ -15,7 +15,18 @@ from ...model.query.sheet import Sheet
 FOLDER = Path(__file__).parent
 _HASH_DIGITS = 16
 
-Name = Literal["train", "short", "focused", "validation", "test", "passage_questions", "sheet_questions", "sheets_test"]
+Name = Literal[
+    "train",
+    "short",
+    "focused",
+    "excerpts",
+    "validation",
+    "test",
+    "passage_questions",
+    "sheet_questions",
+    "sheets_test",
+    "wide_sheets",
+]
 Row = dict[str, Any]
 
 # The head without which a kind of question cannot be learned, or only by accident. The others are single spans.
@@ -68,6 +79,19 @@ def on_open_tables(tables: Mapping[str, list[list[str]]]) -> Iterator[Row]:
             continue
         if name not in sheets:
             sheets[name] = Sheet(tables[name])
-        answer = answer_of_sql(row["sql"], sheets[name]) if row["sql"] else []
-        if answer or not row["sql"]:
-            yield row | {"answer": answer, "table": tables[name]}
+        yield from _with_its_answer(row | {"table": tables[name]}, sheets[name])
+
+
+def on_wide_sheets() -> Iterator[Row]:
+    """The questions on invented sheets of many columns, each with its table and its query's answer."""
+    for written in written_rows("wide_sheets"):
+        sheet = Sheet(written["table"])
+        for number, row in enumerate(written["questions"], 1):
+            yield from _with_its_answer({"id": f"{written['id']}-{number}", **row, "table": written["table"]}, sheet)
+
+
+def _with_its_answer(row: Row, sheet: Sheet) -> Iterator[Row]:
+    """Nothing, if its query has none."""
+    answer = answer_of_sql(row["sql"], sheet) if row["sql"] else []
+    if answer or not row["sql"]:
+        yield row | {"answer": answer}

@@ -21,6 +21,8 @@ from sheet_drafts import sheet_question_of
 from drop_multispan.model.english.enumerations import enumeration
 from drop_multispan.ready.written import FOLDER, Row, passage_hash
 
+WITHOUT_CARDS = {"short": "short", "focus": "focused", "excerpt": "excerpts"}  # by a part of the series' name
+
 
 def rows_of(draft: Draft, given: dict[str, Any]) -> Iterator[tuple[str, Row]]:
     """Each question that passes its check, with the name of its file."""
@@ -40,8 +42,7 @@ def rows_of(draft: Draft, given: dict[str, Any]) -> Iterator[tuple[str, Row]]:
             yield "sheet_questions", row | {"table_id": given["id"]}
         elif "context" in given:
             yield "passage_questions", row | {"passage_hash": passage_hash(draft.text)}
-        elif "short" in series or "focus" in series:
-            name = "short" if "short" in series else "focused"
+        elif name := next((name for part, name in WITHOUT_CARDS.items() if part in series), None):
             yield name, row | {"context": draft.text} | ({"table": draft.table} if draft.table else {})
         elif "sql" in row:
             yield "sheets_test", row | {"table": draft.table}
