@@ -184,9 +184,9 @@ def groups_that(asker: Asker) -> Asked:
     query = Query((Field(column.name),), measure)
     if not (lines := QueryResult(query, asker.subject.sheet).lines):
         raise UnaskableError
-    having = Threshold(operator, asker.subject.round_near(asker.dice.choice(lines).measure))
-    fields = {"names": asker.subject.names(column), "words": words, "bound": asker.subject.bound(*having)}
-    return asker.ask(template, query=query._replace(having=having), **fields)
+    limit = asker.subject.round_near(asker.dice.choice(lines).measure)
+    fields = {"names": asker.subject.names(column), "words": words, "bound": asker.subject.bound(operator, limit)}
+    return asker.ask(template, query=query._replace(having=Threshold(operator, limit)), **fields)
 
 
 def exists(asker: Asker) -> Asked:
@@ -240,9 +240,9 @@ def comparison(asker: Asker) -> Asked:
     if not result.lines or not (number := result.number(result.lines[0])):
         raise UnaskableError
     near = subject.round_near(float(number) * dice.uniform(0.6, 1.5))
-    threshold = Threshold(dice.choice([">", ">", "<", "<", ">=", "<="]), round(near) if not words else near)
-    fields = {"words": words, "which": which, "bound": subject.bound(*threshold)}
-    return asker.ask(template, query=query._replace(compared=threshold), **fields)
+    operator, limit = dice.choice([">", ">", "<", "<", ">=", "<="]), round(near) if not words else near
+    fields = {"words": words, "which": which, "bound": subject.bound(operator, limit)}
+    return asker.ask(template, query=query._replace(compared=Threshold(operator, limit)), **fields)
 
 
 def absent(asker: Asker) -> Asked:

@@ -62,7 +62,9 @@ def namings(pair: Pair) -> list[GridNaming]:
         rows_of_quoted = {pair.passage.cells.all[index].row for index in quoted}
         rows = _naming(grid.rows, asked, favoured)
         headings = [*grid.rows.values(), *grid.columns, *grid.titles.values()]
-        known = {word for heading in headings for word in heading.stems}.union(*map(grid.other_stems.get, quoted))
+        known = {word for heading in headings for word in heading.stems}.union(
+            *(grid.other_stems[cell] for cell in quoted)
+        )
         places = {place for word, place in asked.items() if word in known and not word.isdecimal()}
         found.append(GridNaming(grid, rows, _naming(columns, asked), sections, quoted, rows_of_quoted, places))
     return found

@@ -144,7 +144,8 @@ def _naming_of(name: str, words: list[QuestionWord]) -> Naming:
 
 def find_value_mentions(question: str, columns: list[Column]) -> list[Mention]:
     """Those of words, the surest first. A column's twin of text counts only for cells that the column cannot read."""
-    words, found = question_words(question), []
+    words = question_words(question)
+    found: list[Mention] = []
     for column in columns:
         text = column.as_text
         if text.kind is not ColumnKind.TEXT:
@@ -304,7 +305,7 @@ def _percentages_in_words(question: str) -> Iterator[Mention]:
     """The question "Are all of them late?" compares a share with 100, and "Are most?" with 50."""
     for words, percentage in _PERCENTAGES.items():
         if match := words.search(question):
-            yield Mention(*match.span(), Likeness.NUMBER, percentage, is_rescaled=True, is_share=True)
+            yield Mention(match.start(), match.end(), Likeness.NUMBER, percentage, is_rescaled=True, is_share=True)
 
 
 def _date_mentions(text: str, column: Column, day_first: bool | None) -> Iterator[Mention]:
