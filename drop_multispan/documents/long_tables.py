@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from ..model.query.mentions import Likeness, find_value_mentions, question_words
+from ..model.query.column_names import question_words
+from ..model.query.mentions import Likeness, find_value_mentions
 from ..model.query.sheet import MAX_SHEET_COLUMNS, Sheet
 from ..model.query.summary import SheetView, named_rows
 from ..model.tables.conventions import Conventions, settle_conventions

@@ -11,7 +11,7 @@ from sqlglot.errors import SqlglotError
 
 from ...model.query.binding import bound_query
 from ...model.query.body import ROW_NUMBER
-from ...model.query.mentions import as_bound
+from ...model.query.number_mentions import as_bound
 from ...model.query.query import (
     CONTAINS,
     IS_EMPTY,

@@ -6,11 +6,11 @@ from ...data.example import Example
 from ...data.reading.gold_answers import infer_type
 from ...data.reading.sql import answer_of_sql
 from ...model.checks.queries import objection_to_result
-from ...model.query.choices import can_run, in_usual_manner
 from ...model.query.query import Aggregate
 from ...model.query.running import QueryResult
 from ...model.query.sheet import MAX_SHEET_COLUMNS, Sheet
 from ...model.query.sql import SqlWriter
+from ...model.query.well_formed import can_run, in_usual_manner
 from ..dice import Dice
 from ..kinds import weights_of
 from .asker import Asked, Asker, UnaskableError

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from ...model.numbers.months import MONTHS
 from ...model.query.column import Column, ColumnKind
-from ...model.query.mentions import as_bound, name_words
+from ...model.query.column_names import name_words
+from ...model.query.number_mentions import as_bound
 from ...model.query.query import (
     CONTAINS,
     DAY_PART,

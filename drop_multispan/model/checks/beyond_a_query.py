@@ -2,7 +2,7 @@
 
 import regex
 
-from ..query.mentions import name_words
+from ..query.column_names import name_words
 from ..query.query import Query
 from ..query.summary import SheetView
 from .verdict import NOT_FOUND, Objection, quoted

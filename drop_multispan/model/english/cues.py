@@ -105,8 +105,9 @@ _LIST_SIZE = regex.compile(
 
 
 _YES_OR_NO = regex.compile(
-    r"(?:^|[.?!:;,] )(?:true or false|is|are|was|were|do|does|did|has|have|had|can|will|any(?:thing|one|body)?)\b"
-    r"(?! (?:you|i|we) (?:know|tell|give|list|show|name|find|get|see|have the|pull)\b)"
+    r"(?:^|[.?!:;,] )(?:true or false|any(?:thing|one|body)?"
+    r"|(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|must)(?:n['’]t)?)\b"
+    r"(?! (?:you|i|we) (?:know|tell|give|list|show|name|find|get|see|have the|pull|please|work|count|calculate)\b)"
     r"|\b(?:whether|(?:know|check|me) if)\b"
 )
 _OPEN_QUESTION = regex.compile(r"(?:^|[.?!:;,] )(?:what|which|who|how|when|where|list|name|give|show|find)\b(?! .*\. )")

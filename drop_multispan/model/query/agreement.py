@@ -8,15 +8,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-import regex
-
-from ..english.cues import AVERAGE, NEGATES, RANKS, SHARE
 from .choices import Choices, Purpose
 from .column import ColumnKind
-from .mentions import Likeness, Mention, QuestionWord, name_words
+from .column_names import QuestionWord, name_words
+from .mentions import Likeness, Mention
 from .query import IS_EMPTY, LACKS, OF_NUMBERS, Aggregate, Query
 from .sheet import Sheet
 from .summary import SheetView
+from .wording import Wording
 
 
 class Mismatch(Enum):
@@ -41,7 +40,7 @@ class Mismatch(Enum):
     IDLE = auto()  # it averages ids, counts groups of one, or shows the value that it looked for
 
 
-# What each takes from a query's log-probability.
+# What each takes from a query's log-probability: less where right queries often have it too. None may have `FORM`.
 PENALTIES = dict.fromkeys(Mismatch, 3.0) | {
     Mismatch.UNUSED_NEAR_VALUE: 1.0,
     Mismatch.UNUSED_COLUMN: 1.5,
@@ -51,61 +50,25 @@ PENALTIES = dict.fromkeys(Mismatch, 3.0) | {
     Mismatch.UNNAMED_TEST: 1.0,
 }
 
-_LAST_SENTENCE = regex.compile(r"(?:^|[.?!] )(?=\p{L})(?!.*\p{L}{3}[.?!] \p{L})")
-_ASKS_A_FIGURE = regex.compile(r"\bhow (?:many|much|old|long|big|large|far|tall|heavy|high|often)\b")
-_ASKS_A_NAME = regex.compile(r"^(?:who|which|(?:in|on|at|for) which|name|list)\b")
-_MAY_RANK = regex.compile(
-    rf"{RANKS.pattern}|\b(?:\w{{3,}}er|more|less|first|last|next|second|third|bottom|recent\w*|peak\w*|lead\w*|rank\w*|"
-    r"order\w*|sort\w*|main\w*|favou?rite|number one|usual\w*|typical\w*|dominant|mode|record|win\w*|won|or)\b"
-)
-_DOWNWARDS = regex.compile(
-    r"\b(?:highest|largest|biggest|greatest|longest|heaviest|latest|max(?:imum)?|(?<!at )most)\b"
-)
-_UPWARDS = regex.compile(
-    r"\b(?:lowest|smallest|fewest|shortest|lightest|earliest|cheapest|rarest|bottom|min(?:imum)?|(?<!at )least)\b"
-)
-_BY_FREQUENCY = regex.compile(r"\b(?:(?:most|least) (?:common|frequent|often|used)\w*|rarest|commonest)\b")
 _ID_WORDS = ("id", "no", "number", "code", "ref")
-_NAMES_OF_AGGREGATES = {
-    Aggregate.MEAN: regex.compile(r"(?<!\b(?:above|below|than|over|under)[- ](?:the )?)\b(?:average|mean|avg)\b"),
-    Aggregate.MEDIAN: regex.compile(r"\bmedian\b"),
-    Aggregate.SHARE: regex.compile(r"\b(?:what|which) (?:percent\w*|share|proportion|fraction) of\b"),
-    Aggregate.DISTINCT_COUNT: regex.compile(r"\b(?:how many|number of) (?:different|distinct|unique)\b"),
-    Aggregate.SUM: regex.compile(r"\b(?:sum|summed|add up|combined|altogether)\b"),
-}
-_HINTS_OF_AGGREGATES = {
-    Aggregate.MEAN: regex.compile(rf"{AVERAGE.pattern}|\b(?:avg|typical\w*|usual\w*|tend\w*|than|or|per)\b"),
-    Aggregate.MEDIAN: regex.compile(r"\b(?:median|middle|typical\w*)\b"),
-    Aggregate.SHARE: regex.compile(
-        rf"{SHARE.pattern}|fraction|likel|\b(?:rates?|often|all|every\w*|each|always|most\w*|"
-        r"majority|half|quarter|third|fifth|tenth)\b"
-    ),
-}
 _NEGATIVE_OPERATORS = ("!=", "<", "<=", LACKS, IS_EMPTY)
 _FALSE = ("0", "no", "n", "false", "f")
-_FULLY_NAMED = 1.0
+_OF_SURE_WORDS = (Mismatch.UNUSED_VALUE, Mismatch.UNUSED_COLUMN, Mismatch.UNUSED_NUMBER)
+_WHERE_UNNAMED = {
+    Purpose.SHOW: Mismatch.UNNAMED_SHOWN,
+    Purpose.SHOW_TOO: Mismatch.UNNAMED_SHOWN,
+    Purpose.MEASURE: Mismatch.UNNAMED_MEASURE,
+}
 
 
 class Agreement:
     """Finds the mismatches of any query for one question."""
 
     def __init__(self, question: str, view: SheetView, choices: Choices) -> None:
-        self._view, self._choices = view, choices
-        self._text = text = "".join(character.lower()[0] for character in question)
-        self._demands = dict(_demands(view))
-        free = list(text)
-        for word, mismatch in self._demands.items():
-            if mismatch in (Mismatch.UNUSED_VALUE, Mismatch.UNUSED_COLUMN, Mismatch.UNUSED_NUMBER):
-                free[word.start : word.end] = "_" * (word.end - word.start)
-        # A word of a heading or a cell, as in "max speed", asks for no operation.
-        asked = "".join(free)[start.end() if (start := _LAST_SENTENCE.search(text)) else 0 :]
-        self._asks_a_figure, self._asks_a_name = bool(_ASKS_A_FIGURE.search(asked)), bool(_ASKS_A_NAME.search(asked))
-        self._ranks, self._may_rank = bool(RANKS.search(asked)), bool(_MAY_RANK.search(text))
-        downwards, upwards = bool(_DOWNWARDS.search(asked)), bool(_UPWARDS.search(asked))
-        self._is_descending = None if downwards == upwards else downwards
-        self._by_frequency, self._negates = bool(_BY_FREQUENCY.search(asked)), bool(NEGATES.search(asked))
-        self._aggregates = {aggregate for aggregate, name in _NAMES_OF_AGGREGATES.items() if name.search(asked)}
-        self._unasked = {aggregate for aggregate, hint in _HINTS_OF_AGGREGATES.items() if not hint.search(text)}
+        self._view, self._choices, self._demands = view, choices, dict(_demands(view))
+        self._wording = Wording(
+            question, (word for word, mismatch in self._demands.items() if mismatch in _OF_SURE_WORDS)
+        )
 
     def mismatches(self, query: Query, chosen: Sequence[int]) -> Counter[Mismatch]:
         """`chosen` are the options that the query was assembled from."""
@@ -122,7 +85,7 @@ class Agreement:
         return +found
 
     def _of_operations(self, query: Query) -> dict[Mismatch, bool]:
-        aggregate, columns = query.aggregate, self._view.sheet.by_name
+        wording, aggregate, columns = self._wording, query.aggregate, self._view.sheet.by_name
         gives_yes_or_no = bool(query.compared) or aggregate is Aggregate.EXISTS
         gives_a_figure = not query.shown or query.with_measure
         gives_a_figure = gives_a_figure or any(columns[field.column].kind is ColumnKind.NUMBER for field in query.shown)
@@ -130,24 +93,17 @@ class Agreement:
         descending = descending if query.descending is None else query.descending
         return {
             Mismatch.FORM: self._view.asks_yes_or_no not in (None, gives_yes_or_no),
-            Mismatch.NO_FIGURE: self._asks_a_figure and not gives_a_figure,
-            Mismatch.NO_NAME: self._asks_a_name and not query.shown,
-            Mismatch.NO_RANKING: self._ranks and descending is None,
-            Mismatch.UNASKED_RANKING: descending is not None and not self._may_rank,
-            Mismatch.DIRECTION: None not in (descending, self._is_descending) and descending != self._is_descending,
-            Mismatch.NO_AGGREGATE: bool(self._aggregates - {aggregate}),
-            Mismatch.UNASKED_AGGREGATE: aggregate in self._unasked,
-            Mismatch.NOT_BY_FREQUENCY: self._by_frequency and aggregate is not Aggregate.COUNT,
-            Mismatch.NO_NEGATION: self._negates and not _negates(query),
+            Mismatch.NO_FIGURE: wording.asks_a_figure and not gives_a_figure,
+            Mismatch.NO_NAME: wording.asks_a_name and not query.shown,
+            Mismatch.NO_RANKING: wording.ranks and descending is None,
+            Mismatch.UNASKED_RANKING: descending is not None and not wording.may_rank,
+            Mismatch.DIRECTION: None not in (descending, wording.descending) and descending != wording.descending,
+            Mismatch.NO_AGGREGATE: bool(wording.aggregates - {aggregate}),
+            Mismatch.UNASKED_AGGREGATE: aggregate in wording.unasked,
+            Mismatch.NOT_BY_FREQUENCY: wording.by_frequency and aggregate is not Aggregate.COUNT,
+            Mismatch.NO_NEGATION: wording.negates and not _negates(query),
             Mismatch.IDLE: _is_idle(query, self._view.sheet),
         }
-
-
-_WHERE_UNNAMED = {
-    Purpose.SHOW: Mismatch.UNNAMED_SHOWN,
-    Purpose.SHOW_TOO: Mismatch.UNNAMED_SHOWN,
-    Purpose.MEASURE: Mismatch.UNNAMED_MEASURE,
-}
 
 
 def _demands(view: SheetView) -> Iterator[tuple[QuestionWord, Mismatch]]:
@@ -157,7 +113,7 @@ def _demands(view: SheetView) -> Iterator[tuple[QuestionWord, Mismatch]]:
     near = [mention for mention in view.mentions if mention.likeness in (Likeness.SIMILAR, Likeness.PART)]
     yield from ((word, Mismatch.UNUSED_NEAR_VALUE) for mention in near for word in _last_word(view, mention))
     for naming in view.namings.values():
-        yield from ((word, Mismatch.UNUSED_COLUMN) for word in naming.words if naming.share == _FULLY_NAMED)
+        yield from ((word, Mismatch.UNUSED_COLUMN) for word in naming.words if naming.share == 1)
     for mention in view.mentions:
         if mention.likeness is Likeness.SAME:
             yield from ((word, Mismatch.UNUSED_VALUE) for word in view.words if word.stem and _has(mention, word))

@@ -3,9 +3,8 @@
 from decimal import Decimal
 
 from .cell_values import DateReader, read_cell_number
-from .choices import can_run, in_usual_manner, shown_field
 from .column import Column, ColumnKind, plain_spelling
-from .mentions import as_bound
+from .number_mentions import as_bound
 from .query import (
     CONTAINS,
     DAY_PART,
@@ -22,6 +21,7 @@ from .query import (
     Threshold,
 )
 from .sheet import Sheet
+from .well_formed import can_run, in_usual_manner, shown_field
 
 
 class _UnfitError(Exception):

@@ -10,7 +10,8 @@ import regex
 from ..english.cues import AVERAGE, HIGH, INCLUSIVE, LOW, METHOD_WORD, NEGATES, OVER, SHARE, SUMS_UP, UNDER
 from ..numbers.year_numbers import is_year
 from .column import Column, ColumnKind
-from .mentions import FEW_VALUES, Likeness, Mention, Naming, QuestionWord
+from .column_names import Naming, QuestionWord
+from .mentions import FEW_VALUES, Likeness, Mention
 from .summary import SheetView
 
 _NEAR_CHARS = 24  # within which a cue counts as being before or after a phrase

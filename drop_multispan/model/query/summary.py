@@ -9,7 +9,9 @@ from ..english.cues import asks_yes_or_no
 from ..tables.forms import Rows
 from ..tables.table import Place, PlacedTable
 from .column import Column
-from .mentions import Likeness, Mention, Naming, find_number_mentions, find_value_mentions, naming_of, question_words
+from .column_names import Naming, naming_of, question_words
+from .mentions import Likeness, Mention, find_value_mentions
+from .number_mentions import find_number_mentions
 from .sheet import Sheet
 
 MAX_COLUMNS_READ = 40

@@ -14,11 +14,11 @@ from pairs import AWKWARD_TEXT
 
 from drop_multispan import Sheet
 from drop_multispan.data.reading.sql import answer_of_sql
-from drop_multispan.model.query.choices import can_run, in_usual_manner
 from drop_multispan.model.query.column import plain_spelling
 from drop_multispan.model.query.query import Aggregate, Condition, Field, Measure, Query, Threshold
 from drop_multispan.model.query.running import QueryResult
 from drop_multispan.model.query.sql import SqlWriter
+from drop_multispan.model.query.well_formed import can_run, in_usual_manner
 
 COMPARE = {"=": "eq", "!=": "ne", ">": "gt", ">=": "ge", "<": "lt", "<=": "le"}
 IN_PANDAS = {"sum": "sum", "mean": "mean", "median": "median", "min": "min", "max": "max", "distinct count": "nunique"}
