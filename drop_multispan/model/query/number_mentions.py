@@ -1,5 +1,6 @@
 """The numbers and dates of a question that a query could use."""
 
+import math
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -8,7 +9,7 @@ import regex
 from ..english.cues import asks_yes_or_no
 from ..english.dates import find_dates
 from ..numbers.months import MONTHS
-from ..numbers.numerals import find_numerals
+from ..numbers.numerals import Numeral, find_numerals
 from ..numbers.year_numbers import is_year
 from .column import Column, ColumnKind
 from .column_names import question_words
@@ -42,7 +43,7 @@ def find_number_mentions(question: str, columns: list[Column], day_first: bool |
         number = Mention(numeral.start, end, Likeness.NUMBER, as_bound(numeral.value), None, "", numeral.multiplied)
         if _DECADE.match(question, numeral.start):
             number = number._replace(until=number.value + 9)
-        found += [number, *(number._replace(column=column) for column in numbers)]
+        found += [number, *(number._replace(column=column) for column in numbers if _suits(numeral, column))]
         if numeral.scale == "percent":
             fraction = number._replace(value=as_bound(numeral.value / 100), is_rescaled=True)
             found += [fraction._replace(column=column) for column in numbers if column.extremes[1] <= 1]
@@ -54,6 +55,12 @@ def find_number_mentions(question: str, columns: list[Column], day_first: bool |
         if word.key in _RANK_WORDS and not any(mention.start == word.start for mention in found):
             found.append(Mention(word.start, word.end, Likeness.NUMBER, _RANK_WORDS[word.key]))
     return found if asks_yes_or_no(question) is False else [*found, *_percentages_in_words(question)]
+
+
+def _suits(numeral: Numeral, column: Column) -> bool:
+    """The bare 2 of "2 million" is for a column in millions, not for one whose figures are nearer to the whole."""
+    largest = max(map(abs, column.extremes))
+    return numeral.factor == 1 or largest <= abs(float(numeral.value)) * math.sqrt(numeral.factor)
 
 
 def _percentages_in_words(question: str) -> Iterator[Mention]:

@@ -144,3 +144,9 @@ def test_what_no_query_gives_is_declined_with_the_cause(question, sql, note):
 )
 def test_a_question_asks_for_yes_or_no(question, expected):
     assert asks_yes_or_no(question) is expected
+
+
+@pytest.mark.parametrize(("largest", "offered"), [(300_000, {500_000}), (120, {0.5, 500_000})])
+def test_half_a_million_is_a_half_only_for_a_column_that_may_be_in_millions(largest, offered):
+    view = SheetView("Is any deal over half a million?", Sheet({"Deal": ["a", "b"], "Amount": [3, largest]}))
+    assert {mention.value for mention in view.mentions if mention.column and mention.column.name == "Amount"} == offered
