@@ -16,7 +16,7 @@ MIN_SHARE = 0.01
 
 
 class Choice(NamedTuple):
-    """`log_prob_alike` sums the answers that have most of this one's words, as "16" has of "16 years", with its own."""
+    """`log_prob_alike` sums the answers that share half their words with this one, as "16" does with "16 years"."""
 
     log_prob: float
     head: str
@@ -73,18 +73,20 @@ def _totals(stream: Iterator[Choice], top_k: int) -> dict[Hashable, Choice]:
         if summing and known is not choice:
             total = known.log_prob + math.log1p(math.exp(choice.log_prob - known.log_prob))
             totals[key] = known._replace(log_prob=total)
+    if not totals:
+        return {}
     ranked = dict(sorted(totals.items(), key=lambda item: -item[1].log_prob))
-    for key, best in list(ranked.items())[:1]:
-        alike = [choice.log_prob for choice in ranked.values() if choice.log_prob >= floor and _are_alike(best, choice)]
-        ranked[key] = best._replace(log_prob_alike=float(np.logaddexp.reduce(alike)))
-    return ranked
+    key, best = next(iter(ranked.items()))
+    alike = [choice.log_prob for choice in ranked.values() if choice.log_prob >= floor and _are_alike(best, choice)]
+    return ranked | {key: best._replace(log_prob_alike=float(np.logaddexp.reduce(alike)))}
 
 
 def _are_alike(one: Choice, other: Choice) -> bool:
     if len(one.candidate.answers) != 1 or len(other.candidate.answers) != 1:
         return one is other
     first, second = (set(answer_key(choice.candidate.answers[0])) for choice in (one, other))
-    return one is other or 4 * len(first & second) >= len(first) + len(second)
+    mean_length = (len(first) + len(second)) / 2
+    return len(first & second) >= mean_length / 2
 
 
 def _key(choice: Choice) -> Hashable:

@@ -36,15 +36,19 @@ _AFTER_AN_AMOUNT = regex.compile(
 def beyond_a_query(question: str, view: SheetView, query: Query) -> Objection | None:
     """A word that the sheet has too, as in a column of percentiles, is no objection."""
     lowered = question.lower()
-    own = {word for column in view.columns for word in name_words(column.name)}
-    own |= {word for mention in view.mentions if mention.names_cells for word in name_words(str(mention.value))}
-    own -= {"and", "the"}
     for asked in _BEYOND.findall(lowered):
-        if not any(word.startswith(known) for word in asked.split() for known in own if len(known) > 2):
+        if not _is_in_the_sheet(asked, view):
             return Objection(NOT_FOUND, f"No one query gives {quoted(asked)}.")
     measured = [query.measure.column] if query.measure and query.measure.column else []
     tested = [each.field.column for each in query.conditions if isinstance(each.value, int | float)]
     return _other_unit(set(_AFTER_AN_AMOUNT.findall(lowered, overlapped=True)), [*measured, *tested])
+
+
+def _is_in_the_sheet(phrase: str, view: SheetView) -> bool:
+    names = [column.name for column in view.columns]
+    names += [str(mention.value) for mention in view.mentions if mention.names_cells]
+    own = {word for name in names for word in name_words(name) if len(word) > 2} - {"and", "the"}
+    return any(word.startswith(known) for word in phrase.split() for known in own)
 
 
 def _other_unit(said: set[str], headings: list[str]) -> Objection | None:

@@ -53,7 +53,8 @@ def namings(pair: Pair) -> list[GridNaming]:
         return []
     as_asked, found = _asked(pair), []
     for grid in grids(pair.passage):
-        asked = _in_the_tables_words(as_asked, pair, grid)
+        headings = [*grid.rows.values(), *grid.titles.values(), *grid.columns]
+        asked = _in_the_tables_words(as_asked, pair.question.string, headings)
         columns = {column: heading for column, heading in enumerate(grid.columns) if column or grid.width == 1}
         sections = _naming(grid.titles, asked)
         in_named_section = {grid.titles[row].cells[0] for row in sections.named}
@@ -61,10 +62,8 @@ def namings(pair: Pair) -> list[GridNaming]:
         quoted = {index for index, stems in grid.other_stems.items() if stems <= asked.keys()}
         rows_of_quoted = {pair.passage.cells.all[index].row for index in quoted}
         rows = _naming(grid.rows, asked, favoured)
-        headings = [*grid.rows.values(), *grid.columns, *grid.titles.values()]
-        known = {word for heading in headings for word in heading.stems}.union(
-            *(grid.other_stems[cell] for cell in quoted)
-        )
+        known = {word for heading in headings for word in heading.stems}
+        known |= {word for cell in quoted for word in grid.other_stems[cell]}
         places = {place for word, place in asked.items() if word in known and not word.isdecimal()}
         found.append(GridNaming(grid, rows, _naming(columns, asked), sections, quoted, rows_of_quoted, places))
     return found
@@ -88,14 +87,13 @@ def _asked(pair: Pair) -> dict[str, float]:
     return asked
 
 
-def _in_the_tables_words(asked: dict[str, float], pair: Pair, grid: Grid) -> dict[str, float]:
+def _in_the_tables_words(asked: dict[str, float], question: str, headings: list[Heading]) -> dict[str, float]:
     """With "sales" in the place of "revenue", if the table has only that."""
-    headings = [*grid.rows.values(), *grid.titles.values(), *grid.columns]
 
     def is_there(name: tuple[str, ...]) -> bool:
         return any(set(name) <= set(_stems_of(heading.text)) for heading in headings)
 
-    for name, others in synonyms_in(_stems_of(pair.question.string), _stems_of):
+    for name, others in synonyms_in(_stems_of(question), _stems_of):
         if not is_there(name) and (other := next(filter(is_there, others), None)):
             place = asked.get(name[-1], 0)
             asked = {word: at for word, at in asked.items() if word not in name} | dict.fromkeys(other, place)

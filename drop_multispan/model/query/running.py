@@ -11,7 +11,17 @@ from ..numbers.months import MONTHS
 from ..numbers.numerals import format_number, rounded
 from .body import ROW_NUMBER
 from .column import Column, ColumnKind
-from .query import MONTH_PART, OF_NUMBERS, PART_CHARACTERS, YEAR_AND_MONTH_PART, YEAR_PART, Aggregate, Field, Query
+from .query import (
+    MONTH_PART,
+    OF_NUMBERS,
+    PART_CHARACTERS,
+    YEAR_AND_MONTH_PART,
+    YEAR_PART,
+    Aggregate,
+    Field,
+    Query,
+    Threshold,
+)
 from .sheet import Sheet
 from .sql import EngineWriter, SqlWriter
 
@@ -130,10 +140,7 @@ class QueryResult:
         if query.aggregate is Aggregate.EXISTS:
             return ["yes" if len(line.rows) else "no"]
         if query.compared:
-            value = self._value(query.shown[0], int(line.rows[0])) if query.shown else self.number(line)
-            test, limit = query.compared
-            limit_as_value = limit if isinstance(limit, str) else Decimal(str(limit))
-            return ["" if value is None else "yes" if _TESTS[test](value, limit_as_value) else "no"]
+            return [self._yes_or_no(line, query.compared)]
         parts = [self._shown(field, int(line.rows[0])) for field in query.shown]
         return [*parts, self._figure(line)] if query.with_measure or not parts else parts
 
@@ -152,6 +159,14 @@ class QueryResult:
         elif self.query.limit and any(texts):  # a ranking keeps its places
             return [text or _BLANK for text in texts]
         return [text for text in texts if text]
+
+    def _yes_or_no(self, line: ResultLine, threshold: Threshold) -> str:
+        shown = self.query.shown
+        value = self._value(shown[0], int(line.rows[0])) if shown else self.number(line)
+        if value is None:
+            return ""
+        limit = threshold.value if isinstance(threshold.value, str) else Decimal(str(threshold.value))
+        return "yes" if _TESTS[threshold.operator](value, limit) else "no"
 
     def _value(self, field: Field, row: int) -> Decimal | str | None:
         """As a condition on the field would have it."""

@@ -22,6 +22,7 @@ _FIELDS = {mark: regex.compile(rf'(?:^|{mark})(?: *+"((?:[^"]|"")*+)" *+(?={mark
 _HTML_ENTITY = regex.compile(r"&#?\w+;")
 _MARKDOWN_RULE = regex.compile(r"(?=[^-]*+-)(?=[^|]*+\|)[\s|:+-]++")
 _DIVIDING_COMMA = regex.compile(r"(?<!\d),|,(?!\d{3}(?!\d))")  # not the one of "1,200"
+_QUOTED_FIELD = regex.compile(r'"[^"]*+"')
 _GROUPED_DIGITS = regex.compile(r"\d,\d{3}(?!\d)")
 _COLUMN_GAP = regex.compile(r"[^\s,] {3,}+[^\s,]")  # of a table that is aligned with spaces
 
@@ -167,11 +168,10 @@ def _is_comma_separated(lines: list[str], cells: list[list[str]]) -> bool:
         return False
     if all(_COLUMN_GAP.search(line) for line in lines):
         return False
-    if regex.search(r",\S", lines[0]) and ", " not in regex.sub(r'"[^"]*+"', "", lines[0]):
+    if regex.search(r",\S", lines[0]) and ", " not in _QUOTED_FIELD.sub("", lines[0]):
         return True
-    return not _GROUPED_DIGITS.search(regex.sub(r'"[^"]*+"', "", " ".join(lines))) and _has_column_of_figures(
-        header, body
-    )
+    unquoted = _QUOTED_FIELD.sub("", " ".join(lines))
+    return not _GROUPED_DIGITS.search(unquoted) and _has_column_of_figures(header, body)
 
 
 def _is_semicolon_separated(lines: list[str], cells: list[list[str]]) -> bool:
